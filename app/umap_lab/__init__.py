@@ -1,0 +1,1 @@
+"""UMAP Lab: an interactive course on how UMAP works."""

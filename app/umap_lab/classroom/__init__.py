@@ -1,0 +1,1 @@
+"""A class: its store, its pacing and its summaries."""

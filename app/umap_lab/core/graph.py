@@ -1,0 +1,90 @@
+"""Step 3: the weighted graph, which is all that UMAP keeps of the data."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from umap_lab.core.calibration import Calibration, calibrate
+from umap_lab.core.distances import Metric
+from umap_lab.core.neighbors import Neighbors, nearest_neighbors
+from umap_lab.core.types import Floats, Indices, InputError
+
+Convention = Literal["paper", "umap-learn"]
+Weights = TypeVar("Weights", float, Floats, csr_array)
+
+
+@dataclass(frozen=True)
+class Graph:
+    neighbors: Neighbors
+    calibration: Calibration
+    directed: csr_array  # u(i→j)
+    union: csr_array  # w(i, j); it stores the edges and nothing else
+    component: Indices  # numbered from 0, in order of first appearance
+
+    @property
+    def edges(self) -> int:
+        return int(self.union.nnz) // 2
+
+    @property
+    def components(self) -> int:
+        return int(self.component.max()) + 1
+
+
+def others_kept(k: int, convention: Convention) -> int:
+    """The paper keeps k other points. umap-learn counts the point itself among its k."""
+    return k if convention == "paper" else k - 1
+
+
+def largest_k(rows: int, convention: Convention) -> int:
+    return rows - 1 if convention == "paper" else rows
+
+
+def fuzzy_union(u: Weights, v: Weights) -> Weights:
+    """Join the two directions of an edge: w = u + v − uv."""
+    return u + v - u * v
+
+
+def check_points(points: Floats) -> None:
+    """Refuse data from which no graph follows."""
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise InputError("The points must form a table: one row for each point, one column for each feature.")
+    if len(points) < 3:
+        raise InputError(f"UMAP needs at least 3 points; there are {len(points)}.")
+    if not (usable := np.abs(points) < 1e300).all():
+        row, column = np.argwhere(~usable)[0]
+        value = points[row, column]
+        raise InputError(f"Row {row + 1}, feature {column + 1} is {value}, not a finite number under 1e300.")
+    if (points == points[0]).all():
+        raise InputError("All points are identical, so none is nearer than another.")
+
+
+def build_graph(
+    points: Floats,
+    k: int,
+    convention: Convention = "paper",
+    metric: Metric = "euclidean",
+    connectivity: float = 1.0,
+) -> Graph:
+    """Neighbors, then ρ and σ, then directed weights, then their union."""
+    check_points(points)
+    if not 2 <= k <= (most := largest_k(len(points), convention)):
+        raise InputError(f"Neighbors must be from 2 to {most} for {len(points)} points, not {k}.")
+    neighbors = nearest_neighbors(points, others_kept(k, convention), metric)
+    calibration = calibrate(neighbors.distances, k, connectivity)
+    directed = as_matrix(neighbors.indices, calibration.weights)
+    union = fuzzy_union(directed, directed.T.tocsr())
+    # u + v − uv can round to a hair above 1, where ln(1 − w) has no value.
+    np.minimum(union.data, 1, out=union.data)
+    return Graph(neighbors, calibration, directed, union, connected_components(union, directed=False)[1])
+
+
+def as_matrix(indices: Indices, weights: Floats) -> csr_array:
+    """Spread each row's kept weights into an n × n matrix that stores no zeros."""
+    n, kept = indices.shape
+    matrix = csr_array((weights.flatten(), indices.flatten(), np.arange(n + 1) * kept), shape=(n, n))
+    matrix.eliminate_zeros()
+    matrix.sort_indices()
+    return matrix

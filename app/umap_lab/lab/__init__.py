@@ -1,0 +1,1 @@
+"""Data sets, settings, and the named quantities that follow from them."""

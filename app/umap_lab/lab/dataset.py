@@ -1,0 +1,44 @@
+"""A table of source points."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from umap_lab.core.graph import check_points
+from umap_lab.core.types import Floats, InputError
+
+HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str  # What links and lesson files call it
+    label: str  # What the page calls it
+    points: Floats
+    ids: tuple[str, ...]
+    features: tuple[str, ...]
+    classes: tuple[str, ...] | None = None  # One label for each point. Only supervision and colour read them.
+    note: str = ""  # What it is and whose it is, in a sentence or two
+    picture: tuple[int, int] | None = None  # Rows and columns, where the features are pixels
+    # Results are kept on their data, so that a learner's own table takes them along when it goes.
+    results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_points(self.points)
+        if len(set(self.ids)) != len(self.points):
+            raise InputError("Each point needs an id of its own.")
+        self.points.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def hand_sized(self) -> bool:
+        return len(self) <= HAND_SIZED
+
+    def row(self, point: str) -> int:
+        """The row of the point with this id."""
+        if point not in self.ids:
+            raise InputError(
+                f"{self.label} has no point {point[:40]!r}; its ids run from {self.ids[0]} to {self.ids[-1]}."
+            )
+        return self.ids.index(point)

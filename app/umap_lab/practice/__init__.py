@@ -1,0 +1,1 @@
+"""Exercises generated from a seed, their grading, and printed worksheets."""

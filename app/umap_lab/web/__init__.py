@@ -1,0 +1,1 @@
+"""The server and the page; the only Panel and Bokeh code."""

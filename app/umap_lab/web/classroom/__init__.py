@@ -1,0 +1,1 @@
+"""The pages of a class: joining, the student, the teacher and the projector."""
