@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umap_lab.core.types import Flags, Floats
+from umap_lab.core.types import Flags, Floats, Progress, blocks, no_progress
 
 TOLERANCE = 1e-10
 FLOOR_SHARE = 1e-3
@@ -62,11 +62,15 @@ def search_sigma(distances: Floats, rho: Floats, k: int) -> Iterator[tuple[Float
         sigma = np.where(found, sigma, np.minimum(2 * sigma, (low + high) / 2))
 
 
-def calibrate(distances: Floats, k: int, connectivity: float = 1.0) -> Calibration:
+def calibrate(
+    distances: Floats, k: int, connectivity: float = 1.0, progress: Progress = no_progress
+) -> Calibration:
     """Find ρ and σ for each row of kept distances, and the weights that they give."""
     rho = find_rho(distances, connectivity)
     sigma = sigma_floor(distances, k)
     floored = decay(distances, rho[:, None], sigma[:, None]).sum(axis=1) >= np.log2(k)
-    *_, (sigma[~floored], _) = search_sigma(distances[~floored], rho[~floored], k)
+    for block in blocks(len(distances), k, progress, cells=2**15):
+        rows = block.start + np.flatnonzero(~floored[block])
+        *_, (sigma[rows], _) = search_sigma(distances[rows], rho[rows], k)
     weights = decay(distances, rho[:, None], sigma[:, None])
     return Calibration(rho, sigma, floored, np.where(weights < SMALLEST_WEIGHT, 0.0, weights))

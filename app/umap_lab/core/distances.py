@@ -1,11 +1,12 @@
 """How far apart two source points are."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from umap_lab.core.types import Floats, InputError
+from umap_lab.core.types import Floats, Indices, InputError, Progress, blocks, no_progress
 
 Metric = Literal["euclidean", "manhattan", "cosine"]
 
@@ -31,14 +32,59 @@ def directions(points: Floats) -> Floats:
     return shrunk / np.linalg.norm(shrunk, axis=1, keepdims=True)
 
 
+def unit_of(*tables: Floats) -> float:
+    """A power of two near the widest value. It divides exactly, and keeps squares in range in any units."""
+    return float(np.ldexp(0.5, np.frexp(max(max(table.max(), -table.min()) for table in tables))[1]))
+
+
+@dataclass(frozen=True)
+class Space:
+    """Two tables of points, made ready once so that many distances between them are quick to measure."""
+
+    rows: Floats
+    columns: Floats
+    metric: Metric
+    unit: float
+
+    @classmethod
+    def of(cls, rows: Floats, columns: Floats, metric: Metric) -> Self:
+        unit = unit_of(rows, columns)
+
+        def ready(points: Floats) -> Floats:
+            points = np.ascontiguousarray(points, dtype=float)
+            return directions(points) if metric == "cosine" else points / unit
+
+        ready_rows = ready(rows)
+        return cls(ready_rows, ready_rows if columns is rows else ready(columns), metric, unit)
+
+    def table(self, rows: slice | Indices = slice(None)) -> Floats:
+        """The distance from each of these rows to every column."""
+        summand = "cityblock" if self.metric == "manhattan" else "sqeuclidean"
+        return self.from_sums(cdist(self.rows[rows], self.columns, summand))
+
+    def pairs(self, rows: Indices, columns: Indices, progress: Progress = no_progress) -> Floats:
+        """The distance from each of these rows to the column listed beside it."""
+        sums = np.empty(len(rows))
+        for block in blocks(len(rows), self.rows.shape[1], progress, cells=2**15):
+            gaps = self.rows.take(rows[block], axis=0) - self.columns.take(columns[block], axis=0)
+            sums[block] = np.einsum("ij,ij->i", gaps, np.sign(gaps) if self.metric == "manhattan" else gaps)
+        return self.from_sums(sums)
+
+    def from_sums(self, sums: Floats) -> Floats:
+        """Distances, from the sums of absolute gaps (Manhattan) or of squared gaps."""
+        if self.metric == "cosine":
+            # 1 − cos θ is half the squared chord. Rounding must not part two points with one direction.
+            return np.where(sums < 2e-28, 0.0, sums / 2)
+        return (sums if self.metric == "manhattan" else np.sqrt(sums)) * self.unit
+
+
 def distances_between(rows: Floats, columns: Floats, metric: Metric = "euclidean") -> Floats:
     """The distance from each of `rows` to each of `columns`."""
-    if metric == "manhattan":
-        return cdist(rows, columns, "cityblock")
-    if metric == "cosine":
-        # 1 − cos θ is half the squared chord. Rounding must not part two points with one direction.
-        half_chord = cdist(directions(rows), directions(columns), "sqeuclidean") / 2
-        return np.where(half_chord < 1e-28, 0.0, half_chord)
-    # A power of two divides exactly, and keeps the squares in range whatever the units.
-    unit = np.ldexp(0.5, np.frexp(max(np.abs(rows).max(), np.abs(columns).max()))[1])
-    return cdist(rows / unit, columns / unit) * unit
+    return Space.of(rows, columns, metric).table()
+
+
+def random_pairs(n: int, count: int) -> tuple[Indices, Indices]:
+    """Pairs of two different points, all equally likely, and the same ones on every call."""
+    rng = np.random.default_rng(0)
+    first = rng.integers(n, size=count)
+    return first, (first + rng.integers(1, n, size=count)) % n

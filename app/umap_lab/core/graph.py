@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from umap_lab.core.calibration import Calibration, calibrate
 from umap_lab.core.distances import Metric
 from umap_lab.core.neighbors import Neighbors, nearest_neighbors
-from umap_lab.core.types import Floats, Indices, InputError
+from umap_lab.core.types import Floats, Indices, InputError, Progress, no_progress, stage
 
 Convention = Literal["paper", "umap-learn"]
 Weights = TypeVar("Weights", float, Floats, csr_array)
@@ -47,16 +47,29 @@ def fuzzy_union(u: Weights, v: Weights) -> Weights:
     return u + v - u * v
 
 
-def check_points(points: Floats) -> None:
-    """Refuse data from which no graph follows."""
+def join_directions(directed: csr_array) -> csr_array:
+    """The fuzzy union of every edge with its reverse."""
+    union = fuzzy_union(directed, directed.T.tocsr())
+    # u + v − uv can round to a hair above 1, where ln(1 − w) has no value.
+    np.minimum(union.data, 1, out=union.data)
+    return union
+
+
+def check_table(points: Floats) -> None:
+    """Refuse anything but rows of finite numbers."""
     if points.ndim != 2 or points.shape[1] == 0:
         raise InputError("The points must form a table: one row for each point, one column for each feature.")
-    if len(points) < 3:
-        raise InputError(f"UMAP needs at least 3 points; there are {len(points)}.")
     if not (usable := np.abs(points) < 1e300).all():
         row, column = np.argwhere(~usable)[0]
         value = points[row, column]
         raise InputError(f"Row {row + 1}, feature {column + 1} is {value}, not a finite number under 1e300.")
+
+
+def check_points(points: Floats) -> None:
+    """Refuse data from which no graph follows."""
+    check_table(points)
+    if len(points) < 3:
+        raise InputError(f"UMAP needs at least 3 points; there are {len(points)}.")
     if (points == points[0]).all():
         raise InputError("All points are identical, so none is nearer than another.")
 
@@ -67,17 +80,16 @@ def build_graph(
     convention: Convention = "paper",
     metric: Metric = "euclidean",
     connectivity: float = 1.0,
+    progress: Progress = no_progress,
 ) -> Graph:
     """Neighbors, then ρ and σ, then directed weights, then their union."""
     check_points(points)
     if not 2 <= k <= (most := largest_k(len(points), convention)):
         raise InputError(f"Neighbors must be from 2 to {most} for {len(points)} points, not {k}.")
-    neighbors = nearest_neighbors(points, others_kept(k, convention), metric)
-    calibration = calibrate(neighbors.distances, k, connectivity)
+    neighbors = nearest_neighbors(points, others_kept(k, convention), metric, stage(progress, 0, 0.9))
+    calibration = calibrate(neighbors.distances, k, connectivity, stage(progress, 0.9, 1))
     directed = as_matrix(neighbors.indices, calibration.weights)
-    union = fuzzy_union(directed, directed.T.tocsr())
-    # u + v − uv can round to a hair above 1, where ln(1 − w) has no value.
-    np.minimum(union.data, 1, out=union.data)
+    union = join_directions(directed)
     return Graph(neighbors, calibration, directed, union, connected_components(union, directed=False)[1])
 
 

@@ -1,0 +1,90 @@
+"""How faithful a map is to its source. Every score is 1 at best."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from umap_lab.core.distances import Metric, Space, random_pairs
+from umap_lab.core.neighbors import TIE, nearest_neighbors, neighbors_among
+from umap_lab.core.types import Floats, Indices, InputError, Progress, blocks, no_progress, stage
+
+ALL_ROWS_UP_TO = 2000  # Trustworthiness judges more points than this by a fixed sample of this many.
+ALL_PAIRS_UP_TO = 100_000  # The same for the pairs behind the distance correlation.
+
+
+def neighbor_recall(source_neighbors: Indices, positions: Floats, progress: Progress = no_progress) -> float:
+    """The share of each point's source neighbors that are among as many nearest on the map."""
+    on_map = nearest_neighbors(positions, source_neighbors.shape[1], progress=progress).indices
+    both = np.sort(np.hstack([source_neighbors, on_map]), axis=1)
+    return float((both[:, 1:] == both[:, :-1]).sum() / on_map.size)
+
+
+def trustworthiness(
+    points: Floats,
+    positions: Floats,
+    k: int = 15,
+    metric: Metric = "euclidean",
+    progress: Progress = no_progress,
+) -> float:
+    """1 less a penalty for false neighbors on the map, by how far beyond k they rank in the source.
+
+    The measure is Venna and Kaski's (2001). Its scale holds only for k under n/2.
+    """
+    n = len(points)
+    if not 1 <= k < n / 2:
+        raise InputError(f"Trustworthiness needs from 1 to {(n - 1) // 2} neighbors for {n} points, not {k}.")
+    on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
+    judged = np.random.default_rng(0).permutation(n)[:ALL_ROWS_UP_TO]
+    ranks = source_ranks(Space.of(points, points, metric), judged, on_map, stage(progress, 0.3, 1))
+    penalty = np.mean([np.maximum(0, row - k).sum() for row in ranks])
+    return float(1 - 2 * penalty / (k * (2 * n - 3 * k - 1)))
+
+
+def source_ranks(space: Space, judged: Indices, others: Indices, progress: Progress) -> Iterator[Floats]:
+    """For each judged point, where its `others` rank in the source, from 1. Ties share their mean rank."""
+    for block in blocks(len(judged), space.columns.size, progress, cells=2**23):
+        for point, distances in zip(judged[block], space.table(judged[block]), strict=True):
+            distances[point] = np.inf
+            yield mean_ranks(distances[others[point]], np.sort(distances))
+
+
+def mean_ranks(values: Floats, ordered: Floats) -> Floats:
+    """The rank of each value among `ordered`, from 1. Ties share their mean rank."""
+    return (
+        ordered.searchsorted(values * (1 - TIE)) + 1 + ordered.searchsorted(values * (1 + TIE), "right")
+    ) / 2
+
+
+def distance_correlation(
+    points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
+) -> float:
+    """Spearman's rank correlation of source and map distances; 0 where either are all equal."""
+    n = len(points)
+    if n * (n - 1) // 2 <= ALL_PAIRS_UP_TO:
+        first, second = np.triu_indices(n, 1)
+    else:
+        first, second = random_pairs(n, ALL_PAIRS_UP_TO)
+    source = Space.of(points, points, metric).pairs(first, second, progress)
+    on_map = Space.of(positions, positions, "euclidean").pairs(first, second)
+    ranks = np.array([mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)])
+    return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else 0.0
+
+
+def label_agreement(positions: Floats, labels: Indices, k: int, progress: Progress = no_progress) -> float:
+    """The share of each point's k nearest on the map that carry its label."""
+    return float(
+        np.mean(labels[nearest_neighbors(positions, k, progress=progress).indices] == labels[:, None])
+    )
+
+
+def new_label_agreement(
+    new_positions: Floats,
+    new_labels: Indices,
+    training_map: Floats,
+    training_labels: Indices,
+    k: int,
+    progress: Progress = no_progress,
+) -> float:
+    """The share of each new point's k nearest training points on the map that carry its label."""
+    nearest = neighbors_among(new_positions, training_map, k, progress=progress).indices
+    return float(np.mean(training_labels[nearest] == new_labels[:, None]))

@@ -1,0 +1,133 @@
+"""Where the points stand before the first epoch. The start decides much of the large-scale layout."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from umap_lab.core.distances import unit_of
+from umap_lab.core.types import Floats, Indices, Progress, no_progress, stage
+
+Start = Literal["spectral", "pca", "random"]
+
+REACH = 5.0  # A start fills the square from −REACH to REACH.
+JITTER = 1e-3  # Parts coincident points, between which no force has a direction.
+DENSE_UP_TO = 64
+VECTORS = 8  # Three eigenvectors are wanted; carrying a few more makes them settle sooner.
+DEGREE = 12
+MAX_ROUNDS = 100
+SETTLED = 0.05
+
+
+def random_start(n: int, rng: np.random.Generator) -> Floats:
+    return rng.uniform(-REACH, REACH, (n, 2))
+
+
+def pca_start(points: Floats) -> Floats:
+    """The data seen along its two directions of greatest variance. No seed changes it."""
+    return jittered(REACH * fill_square(principal_plane(points)), np.random.default_rng(0))
+
+
+def spectral_start(
+    union: csr_array, points: Floats, rng: np.random.Generator, progress: Progress = no_progress
+) -> Floats:
+    """Lay out each component by the eigenvectors of its Laplacian, in a plot of ground of its own."""
+    count, component = connected_components(union, directed=False)
+    n, sizes = len(points), np.bincount(component)
+    means = csr_array((1 / sizes[component], (component, np.arange(n)))) @ points
+    order, ends = np.argsort(component, kind="stable"), np.cumsum(sizes)
+    grouped = union[order][:, order]
+    positions, done = np.empty((n, 2)), 0
+    square = np.array([[-REACH, -REACH], [REACH, REACH]])
+    for which, (low, high) in share_out(square, np.arange(count), principal_plane(means), sizes):
+        own = slice(ends[which] - sizes[which], ends[which])
+        layout = eigenmap(grouped[own, own], rng, stage(progress, done / n, (done + sizes[which]) / n))
+        positions[order[own]] = (low + high) / 2 + 0.4 * (high - low).min() * fill_square(layout)
+        done += int(sizes[which])
+        progress(done / n)
+    return jittered(positions, rng)
+
+
+def share_out(plot: Floats, which: Indices, places: Floats, sizes: Indices) -> Iterator[tuple[int, Floats]]:
+    """Cut a rectangle again and again, until each component has a plot in proportion to its size.
+
+    Components that lie to the left or below in `places` get the plots to the left or below.
+    """
+    if len(which) == 1:
+        yield int(which[0]), plot
+        return
+    sides = plot[1] - plot[0]
+    axis = sides.argmax()
+    first, second = np.array_split(which[np.argsort(places[which, axis], kind="stable")], 2)
+    lower, upper = plot.copy(), plot.copy()
+    lower[1, axis] = upper[0, axis] = plot[0, axis] + sides[axis] * sizes[first].sum() / sizes[which].sum()
+    yield from share_out(lower, first, places, sizes)
+    yield from share_out(upper, second, places, sizes)
+
+
+def eigenmap(union: csr_array, rng: np.random.Generator, progress: Progress) -> Floats:
+    """Eigenvectors 2 and 3 of a connected graph's normalised Laplacian, I − D^(−½)·W·D^(−½).
+
+    The smallest eigenvalues of that matrix are the largest of D^(−½)·W·D^(−½), with the same vectors.
+    The first vector tells only each point's degree. The next two vary least along the edges.
+    """
+    n = union.shape[0]
+    if n < 3:
+        return np.eye(n, 2)
+    scale = 1 / np.sqrt(union.sum(axis=1))
+    matrix = union.copy()
+    matrix.data *= np.repeat(scale, np.diff(union.indptr)) * scale[union.indices]
+    vectors = np.linalg.eigh(matrix.toarray())[1] if n <= DENSE_UP_TO else top_vectors(matrix, rng, progress)
+    return upright(vectors[:, [-2, -3]])
+
+
+def top_vectors(matrix: csr_array, rng: np.random.Generator, progress: Progress) -> Floats:
+    """The eigenvectors with the largest eigenvalues, largest last, by Chebyshev subspace iteration.
+
+    Unlike ARPACK, this draws only on `rng`, finds repeated eigenvalues and ends in bounded time.
+    """
+    vectors, cutoff = rng.standard_normal((matrix.shape[0], VECTORS)), 0.5
+    for done in range(MAX_ROUNDS):
+        # A Chebyshev polynomial of the matrix stays small from −1 to the cutoff, and soars above it.
+        middle, radius = (cutoff - 1) / 2, (cutoff + 1) / 2
+        before, vectors = vectors, (matrix @ vectors - middle * vectors) / radius
+        for _ in range(DEGREE - 1):
+            before, vectors = vectors, (matrix @ vectors - middle * vectors) * (2 / radius) - before
+            progress(done / MAX_ROUNDS)
+        basis = np.linalg.qr(vectors).Q
+        image = matrix @ basis
+        values, turn = np.linalg.eigh(basis.T @ image)
+        vectors, cutoff = basis @ turn, max(values[0], 0)
+        error = np.linalg.norm((image @ turn - vectors * values)[:, -3:], axis=0).max()
+        if error < SETTLED * (values[-3] - values[0]):
+            break
+    return vectors
+
+
+def principal_plane(points: Floats) -> Floats:
+    """The first two principal components, up to one common scale. A missing second one is 0."""
+    centred = points - points.mean(axis=0)
+    centred = centred / unit_of(centred)
+    if len(centred) > centred.shape[1]:
+        plane = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    else:
+        left, lengths, _ = np.linalg.svd(centred, full_matrices=False)
+        plane = (left * lengths)[:, :2]
+    return upright(np.pad(plane, ((0, 0), (0, 2 - plane.shape[1]))))
+
+
+def upright(axes: Floats) -> Floats:
+    """An eigenvector's sign is arbitrary. Choose the one that makes its widest entry positive."""
+    return axes * np.where(axes.max(axis=0) >= -axes.min(axis=0), 1, -1)
+
+
+def fill_square(layout: Floats) -> Floats:
+    """Shift and scale a layout, keeping its shape, until it just fits the square from −1 to 1."""
+    centred = layout - (layout.max(axis=0) + layout.min(axis=0)) / 2
+    return centred / (np.abs(centred).max() or 1)
+
+
+def jittered(positions: Floats, rng: np.random.Generator) -> Floats:
+    return positions + rng.normal(0, JITTER, positions.shape)
