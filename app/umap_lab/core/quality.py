@@ -8,8 +8,10 @@ from umap_lab.core.distances import Metric, Space, random_pairs
 from umap_lab.core.neighbors import TIE, nearest_neighbors, neighbors_among
 from umap_lab.core.types import Floats, Indices, InputError, Progress, blocks, no_progress, stage
 
-ALL_ROWS_UP_TO = 2000  # Trustworthiness judges more points than this by a fixed sample of this many.
-ALL_PAIRS_UP_TO = 100_000  # The same for the pairs behind the distance correlation.
+# Beyond these sizes a score is an estimate, from a sample that is the same on every call.
+MOST_ROWS = 2000  # that trustworthiness judges
+MOST_TERMS = 4 * 10**9  # judged rows × points × features: a large, wide table has fewer rows judged
+MOST_PAIRS = 100_000  # behind the distance correlation
 
 
 def neighbor_recall(source_neighbors: Indices, positions: Floats, progress: Progress = no_progress) -> float:
@@ -34,7 +36,7 @@ def trustworthiness(
     if not 1 <= k < n / 2:
         raise InputError(f"Trustworthiness needs from 1 to {(n - 1) // 2} neighbors for {n} points, not {k}.")
     on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
-    judged = np.random.default_rng(0).permutation(n)[:ALL_ROWS_UP_TO]
+    judged = np.random.default_rng(0).permutation(n)[: min(MOST_ROWS, 1 + MOST_TERMS // points.size)]
     ranks = source_ranks(Space.of(points, points, metric), judged, on_map, stage(progress, 0.3, 1))
     penalty = np.mean([np.maximum(0, row - k).sum() for row in ranks])
     return float(1 - 2 * penalty / (k * (2 * n - 3 * k - 1)))
@@ -60,10 +62,10 @@ def distance_correlation(
 ) -> float:
     """Spearman's rank correlation of source and map distances; 0 where either are all equal."""
     n = len(points)
-    if n * (n - 1) // 2 <= ALL_PAIRS_UP_TO:
+    if n * (n - 1) // 2 <= MOST_PAIRS:
         first, second = np.triu_indices(n, 1)
     else:
-        first, second = random_pairs(n, ALL_PAIRS_UP_TO)
+        first, second = random_pairs(n, MOST_PAIRS)
     source = Space.of(points, points, metric).pairs(first, second, progress)
     on_map = Space.of(positions, positions, "euclidean").pairs(first, second)
     ranks = np.array([mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)])

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from umap_lab.core.distances import unit_of
+from umap_lab.core.threads import one_thread
 from umap_lab.core.types import Floats, Indices, Progress, no_progress, stage
 
 Start = Literal["spectral", "pca", "random"]
 
-REACH = 5.0  # A start fills the square from −REACH to REACH.
+REACH = 10.0  # A start fills the square from −REACH to REACH.
 JITTER = 1e-3  # Parts coincident points, between which no force has a direction.
 DENSE_UP_TO = 64
 VECTORS = 8  # Three eigenvectors are wanted; carrying a few more makes them settle sooner.
@@ -25,11 +26,13 @@ def random_start(n: int, rng: np.random.Generator) -> Floats:
     return rng.uniform(-REACH, REACH, (n, 2))
 
 
+@one_thread()
 def pca_start(points: Floats) -> Floats:
     """The data seen along its two directions of greatest variance. No seed changes it."""
     return jittered(REACH * fill_square(principal_plane(points)), np.random.default_rng(0))
 
 
+@one_thread()
 def spectral_start(
     union: csr_array, points: Floats, rng: np.random.Generator, progress: Progress = no_progress
 ) -> Floats:

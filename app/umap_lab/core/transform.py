@@ -1,5 +1,6 @@
 """Place new points on a finished map, which stays as it is."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,7 +54,7 @@ def transform(
     calibration = calibrate(neighbors.distances, k, connectivity=0)
     weights, anchors = calibration.weights, training_map[neighbors.indices]
     start = np.einsum("ij,ijk->ik", weights, anchors) / weights.sum(axis=1, keepdims=True)
-    r = NEGATIVE_SAMPLES * weights.sum(axis=1, keepdims=True) / (2 * PARTNERS)
+    r = NEGATIVE_SAMPLES * weights.sum(axis=1, keepdims=True) / PARTNERS
     anchors = np.ascontiguousarray(anchors.transpose(2, 0, 1))
 
     def gradient_at(positions: Floats) -> Floats:
@@ -64,7 +65,5 @@ def transform(
         repulsion = push(r, (far**2).sum(axis=0), curve) * far
         return attraction.sum(axis=2) + repulsion.sum(axis=2)
 
-    positions = start
-    for epoch, positions in enumerate(adam(gradient_at, start, EPOCHS, FIRST_RATE), 1):  # noqa: B007
-        progress(0.5 + 0.5 * epoch / EPOCHS)
+    (positions,) = deque(adam(gradient_at, start, EPOCHS, FIRST_RATE, stage(progress, 0.5, 1)), maxlen=1)
     return Placement(neighbors, calibration.sigma, weights, start, positions)

@@ -1,0 +1,79 @@
+"""Quick ways to rule out most points as neighbors. None rules out a true one, so none changes a result."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from umap_lab.core.distances import Space
+from umap_lab.core.types import Floats, Indices, Progress, blocks
+
+TREE_UP_TO = 4  # features; with more, a tree prunes too little
+ROUNDING = 1e-10  # A shortlist reaches this much further, relatively, which is more than an estimate errs.
+NEGLIGIBLE = 1e-27  # The same for squared distances near 0, to hold all that the cosine metric calls 0.
+
+# A block of rows, the length of each row's list, and those lists end to end, each in row order.
+Shortlists = Iterator[tuple[slice, Indices, Indices]]
+
+
+def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
+    """For each row, every column that could be among its nearest `count`."""
+    eligible = np.flatnonzero(copies_before(space.columns) < count)  # Later copies of a point lose every tie.
+    search = by_tree if space.columns.shape[1] <= TREE_UP_TO else by_estimates
+    thinned = Space(space.rows, space.columns[eligible], space.metric, space.unit)
+    for block, lengths, columns in search(thinned, count, progress):
+        yield block, lengths, eligible[columns]
+
+
+def copies_before(points: Floats) -> Indices:
+    """For each point, how many earlier rows hold the very same point."""
+    seen: defaultdict[bytes, Iterator[int]] = defaultdict(itertools.count)
+    return np.array([next(seen[point.tobytes()]) for point in points])
+
+
+def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
+    tree, p = KDTree(space.columns), 1 if space.metric == "manhattan" else 2
+    for block in blocks(len(space.rows), count, progress, cells=2**13):
+        cutoff = tree.query(space.rows[block], [count], p=p)[0][:, 0]
+        reach = cutoff * (1 + ROUNDING) + np.sqrt(NEGLIGIBLE)
+        lists = tree.query_ball_point(space.rows[block], reach, p=p, return_sorted=True)
+        yield block, np.fromiter(map(len, lists), np.intp), np.fromiter(itertools.chain(*lists), np.intp)
+
+
+def by_estimates(space: Space, count: int, progress: Progress) -> Shortlists:
+    for block, estimates, scale in estimate_distances(space, progress):
+        cutoff = cheap_cutoff(estimates, count)
+        reach = cutoff + ROUNDING * (np.abs(cutoff) + scale) + NEGLIGIBLE
+        rows, columns = np.divmod(np.flatnonzero(estimates <= reach[:, None]), estimates.shape[1])
+        yield block, np.bincount(rows), columns
+
+
+def cheap_cutoff(estimates: Floats, count: int) -> Floats:
+    """For each row, a value that at least `count` estimates do not exceed, and few more.
+
+    Only the least of each group of columns is ranked. The groups are many, so few of the nearest share one.
+    """
+    rows, n = estimates.shape
+    size = max(1, n // (16 * count))
+    least = estimates[:, : n - n % size].reshape(rows, size, -1).min(axis=1)
+    return np.partition(least, count - 1, axis=1)[:, count - 1]
+
+
+def estimate_distances(space: Space, progress: Progress) -> Iterator[tuple[slice, Floats, Floats | float]]:
+    """For each block of rows: numbers that rank as the distances do, and the scale of their rounding."""
+    n = len(space.columns)
+    if space.metric == "manhattan":
+        for block in blocks(len(space.rows), space.columns.size, progress, cells=2**23):
+            yield block, space.table(block) / space.unit, 0.0
+        return
+    # |x − y|² = |x|² − 2x·y + |y|², and |x|² changes no rank in x's row. The rest is one matrix product.
+    # The sum loses digits far from the origin, so move the origin to a typical point.
+    sample = space.columns[:: 1 + n // 64]
+    origin = np.sort(sample, axis=0)[len(sample) // 2]
+    columns = space.columns - origin
+    columns = np.column_stack([columns, np.vecdot(columns, columns)])
+    for block in blocks(len(space.rows), min(n, 2**12), progress):
+        rows = space.rows[block] - origin
+        yield block, np.column_stack([-2 * rows, np.ones(len(rows))]) @ columns.T, np.vecdot(rows, rows)
