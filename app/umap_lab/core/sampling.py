@@ -14,7 +14,7 @@ from umap_lab.core.types import Floats, Progress, no_progress
 
 NEGATIVE_SAMPLES = 5  # m: the library pushes a point from this many random points for each pull.
 PARTNERS = 24  # The random points that push each point in one of our epochs
-CUSHION = 0.05  # Added to s under both forces: it tames close encounters, and moves no pair's balance.
+CUSHION = 0.02  # Added to s under both forces: it tames close encounters, and moves no pair's balance.
 FIRST_RATE = 2.0
 MOMENTUM = 0.5
 MEMORY = 0.9
@@ -23,6 +23,15 @@ MEMORY = 0.9
 def epochs_for(n: int) -> int:
     """Large maps need longer to unfold."""
     return 150 if n <= 4000 else 400
+
+
+def push_phase(done: float) -> tuple[float, float]:
+    """The strength and the cushion of the push, when this fraction of the epochs is done."""
+    if done < 0.15:
+        return 0.25, 0.8  # Weak, so that neighbors find each other.
+    if done < 0.75:
+        return 2.0, 0.8  # Strong but soft, so that the map opens while points can slip past each other.
+    return 1.0, CUSHION  # As the sampled loss has it.
 
 
 def repulsion_shares(union: csr_array) -> Floats:
@@ -36,9 +45,9 @@ def pull(w: Floats, s: Floats, curve: Curve) -> Floats:
     return 2 * curve.b * w * odds / ((1 + odds) * (s + CUSHION))
 
 
-def push(r: Floats, s: Floats, curve: Curve) -> Floats:
+def push(r: Floats, s: Floats, curve: Curve, cushion: float = CUSHION) -> Floats:
     """The tension −2b·r·q/s at squared distance s, from the loss term −r·ln(1 − q)."""
-    return -2 * curve.b * r / ((1 + curve.odds(s)) * (s + CUSHION))
+    return -2 * curve.b * r / ((1 + curve.odds(s)) * (s + cushion))
 
 
 class SampledGradient:
@@ -55,9 +64,13 @@ class SampledGradient:
         # A point meets only some of its n − 1 others, so each meeting counts for more.
         self.partners = min(PARTNERS, n - 1)
         self.shares = (repulsion_shares(union) * (n - 1) / self.partners).astype(np.float32)
+        # x, y and share by seat. Row t of `turned` views them t seats on, so one shuffle buys all pairs.
+        self.table = np.empty((3, n + self.partners), np.float32)
+        self.turned = sliding_window_view(self.table, n, axis=1)
 
-    def __call__(self, positions: Floats) -> Floats:
-        return self.attraction(positions) + self.repulsion(positions)
+    def __call__(self, positions: Floats, done: float) -> Floats:
+        strength, cushion = push_phase(done)
+        return self.attraction(positions) + strength * self.repulsion(positions, cushion)
 
     def attraction(self, positions: Floats) -> Floats:
         """Every edge pulls its two ends together, in proportion to w."""
@@ -65,21 +78,26 @@ class SampledGradient:
         tension = pull(self.w, dx * dx + dy * dy, self.curve)
         return np.array([self.incidence @ (tension * dx), self.incidence @ (tension * dy)])
 
-    def repulsion(self, positions: Floats) -> Floats:
+    def repulsion(self, positions: Floats, cushion: float) -> Floats:
         """Seat the points at random round a table. Each is pushed by the next few to its right."""
         seats = self.rng.permutation(len(self.shares))
-        table = np.vstack([positions, self.shares]).take(np.append(seats, seats[: self.partners]), axis=1)
-        # Row t of each is the table turned by t seats: a view, so one shuffle buys all the random pairs.
-        x, y, shares = sliding_window_view(table, len(seats), axis=1)
+        round_and_on = np.concatenate([seats, seats[: self.partners]])
+        self.table[:2], self.table[2] = positions.take(round_and_on, axis=1), self.shares.take(round_and_on)
+        x, y, shares = self.turned
         dx, dy = x[0] - x[1:], y[0] - y[1:]
-        tension = push(shares[0] + shares[1:], dx * dx + dy * dy, self.curve)
+        tension = push(shares[0] + shares[1:], dx * dx + dy * dy, self.curve, cushion)
         gradient = np.empty_like(positions)
-        gradient[:, seats] = np.einsum("ti,ti->i", tension, dx), np.einsum("ti,ti->i", tension, dy)
+        gradient[0, seats] = np.einsum("ti,ti->i", tension, dx)
+        gradient[1, seats] = np.einsum("ti,ti->i", tension, dy)
         return gradient
 
 
 def adam(
-    gradient_at: Callable[[Floats], Floats], start: Floats, epochs: int, first_rate: float, progress: Progress
+    gradient_at: Callable[[Floats, float], Floats],
+    start: Floats,
+    epochs: int,
+    first_rate: float,
+    progress: Progress,
 ) -> Iterator[Floats]:
     """Yield the map after each epoch of Adam (Kingma and Ba, 2015), with a rate that falls to 0.
 
@@ -88,12 +106,13 @@ def adam(
     positions = np.array(start.T, dtype=np.float32, order="C")
     mean, square = np.zeros_like(positions), np.zeros_like(positions[0])
     for epoch in range(1, epochs + 1):
-        gradient = gradient_at(positions)
+        done = (epoch - 1) / epochs
+        gradient = gradient_at(positions, done)
         mean += (1 - MOMENTUM) * (gradient - mean)
         square += (1 - MEMORY) * (gradient[0] ** 2 + gradient[1] ** 2 - square)
         # Both running means began at 0; the divisors 1 − βᵗ make up for that.
         direction = mean / (1 - MOMENTUM**epoch) / (np.sqrt(square / (1 - MEMORY**epoch)) + 1e-9)
-        positions -= first_rate * (1 - (epoch - 1) / epochs) ** 2 * direction
+        positions -= first_rate * (1 - done) ** 2 * direction
         progress(epoch / epochs)
         yield positions.T.astype(float, order="C")
 

@@ -57,7 +57,7 @@ def transform(
     r = NEGATIVE_SAMPLES * weights.sum(axis=1, keepdims=True) / PARTNERS
     anchors = np.ascontiguousarray(anchors.transpose(2, 0, 1))
 
-    def gradient_at(positions: Floats) -> Floats:
+    def gradient_at(positions: Floats, done: float) -> Floats:
         # All new points meet the same strangers, so none depends on which others are placed with it.
         strangers = training_map[rng.integers(len(training), size=PARTNERS)]
         near, far = positions[:, :, None] - anchors, positions[:, :, None] - strangers.T[:, None]
