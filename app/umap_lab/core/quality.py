@@ -1,7 +1,5 @@
 """How faithful a map is to its source. Every score is 1 at best."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space, random_pairs
@@ -37,17 +35,14 @@ def trustworthiness(
         raise InputError(f"Trustworthiness needs from 1 to {(n - 1) // 2} neighbors for {n} points, not {k}.")
     on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
     judged = np.random.default_rng(0).permutation(n)[: min(MOST_ROWS, 1 + MOST_TERMS // points.size)]
-    ranks = source_ranks(Space.of(points, points, metric), judged, on_map, stage(progress, 0.3, 1))
-    penalty = np.mean([np.maximum(0, row - k).sum() for row in ranks])
-    return float(1 - 2 * penalty / (k * (2 * n - 3 * k - 1)))
-
-
-def source_ranks(space: Space, judged: Indices, others: Indices, progress: Progress) -> Iterator[Floats]:
-    """For each judged point, where its `others` rank in the source, from 1. Ties share their mean rank."""
-    for block in blocks(len(judged), space.columns.size, progress, cells=2**23):
+    space, penalty = Space.of(points, points, metric), 0.0
+    for block in blocks(len(judged), points.size, stage(progress, 0.3, 1), cells=2**23):
         for point, distances in zip(judged[block], space.table(judged[block]), strict=True):
             distances[point] = np.inf
-            yield mean_ranks(distances[others[point]], np.sort(distances))
+            shown, ordered = distances[on_map[point]], np.sort(distances)
+            false = shown[shown > ordered[k - 1] * (1 + TIE)]  # One that ties with the k-th is as true.
+            penalty += (mean_ranks(false, ordered) - k).sum()
+    return float(1 - 2 * penalty / (len(judged) * k * (2 * n - 3 * k - 1)))
 
 
 def mean_ranks(values: Floats, ordered: Floats) -> Floats:

@@ -15,11 +15,11 @@ Start = Literal["spectral", "pca", "random"]
 
 REACH = 10.0  # A start fills the square from −REACH to REACH.
 JITTER = 1e-3  # Parts coincident points, between which no force has a direction.
-DENSE_UP_TO = 64
+DENSE_UP_TO = 64  # So few points are solved directly.
 VECTORS = 8  # Three eigenvectors are wanted; carrying a few more makes them settle sooner.
-DEGREE = 12
+DEGREE = 12  # Products with the matrix in one round
 MAX_ROUNDS = 100
-SETTLED = 0.05
+SETTLED = 0.02  # The error allowed, as a share of the gap between wanted and unwanted eigenvalues
 
 
 def random_start(n: int, rng: np.random.Generator) -> Floats:

@@ -14,7 +14,7 @@ from umap_lab.core.sampling import NEGATIVE_SAMPLES, PARTNERS, adam, pull, push
 from umap_lab.core.types import Floats, InputError, Progress, no_progress, stage
 
 EPOCHS = 100
-FIRST_RATE = 0.25
+FIRST_RATE = 0.5
 
 
 @dataclass(frozen=True)
