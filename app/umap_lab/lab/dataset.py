@@ -1,12 +1,19 @@
 """A table of source points."""
 
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from threading import Condition
+from typing import Any, TypeVar
+
+from cachetools import LRUCache, cached
 
 from umap_lab.core.graph import check_points
 from umap_lab.core.types import Floats, InputError
 
 HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +26,7 @@ class Dataset:
     classes: tuple[str, ...] | None = None  # One label for each point. Only supervision and colour read them.
     note: str = ""  # What it is and whose it is, in a sentence or two
     picture: tuple[int, int] | None = None  # Rows and columns, where the features are pixels
-    # Results are kept on their data, so that a learner's own table takes them along when it goes.
-    results: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    opens_with: Mapping[str, object] = field(default_factory=dict)  # The settings under which its note holds
 
     def __post_init__(self) -> None:
         check_points(self.points)
@@ -42,3 +48,13 @@ class Dataset:
                 f"{self.label} has no point {point[:40]!r}; its ids run from {self.ids[0]} to {self.ids[-1]}."
             )
         return self.ids.index(point)
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Compute a result once for all learners. It is kept on the data, and so goes when an upload goes."""
+        return self._results(key, compute)
+
+    @cached_property
+    def _results(self) -> Callable[[Hashable, Callable[[], Any]], Any]:
+        room = min(128, max(12, 40_000 // len(self)))
+        remembered = cached(LRUCache(room), key=lambda key, _: key, condition=Condition())
+        return remembered(lambda _, compute: compute())

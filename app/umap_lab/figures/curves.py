@@ -1,0 +1,148 @@
+"""The functions behind the numbers, each with the current case marked on it."""
+
+import numpy as np
+
+from umap_lab.core.calibration import decay
+from umap_lab.core.curve import target_curve
+from umap_lab.core.loss import pair_loss
+from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, MAP, SOURCE, Cloud, Dot, Drawing, Label, curve
+from umap_lab.lab.dataset import HAND_SIZED
+from umap_lab.lab.quantities.fidelity import edge_memberships
+from umap_lab.lab.snapshot import Row, Snapshot
+
+UNIT = (0.0, 1.0)
+MOST_EDGES = 3000  # drawn in a scatter of edges
+
+
+def ring(x: float, y: float) -> Dot:
+    return Dot(x, y, color=ACCENT, size=15, hollow=True)
+
+
+def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
+    ids, shown = row.snapshot.ids, [*row.kept, *([] if marked is None else [marked])]
+    reach = 1.15 * row.distance[shown].max() or 1
+    distances = np.r_[0, row.rho + (reach - row.rho) * np.linspace(0, 1, 40) ** 2]
+    drawing = Drawing(
+        f"The weights of {ids[row.i]}'s neighbors, falling with distance past ρ",
+        lines=[
+            curve([row.rho] * 2, UNIT, GREY, 1, dashed=True),
+            curve(distances, decay(distances, row.rho, sigma), SOURCE),
+        ],
+        labels=[Label(row.rho, 0.08, text="ρ", color=GREY, gap=3)],
+        x_label="source distance d",
+        y_label="u",
+    )
+    weights = dict(zip(row.kept, decay(row.kept_distances, row.rho, sigma).tolist(), strict=True))
+    for j, weight in weights.items():
+        drawing.dots.append(Dot(float(row.distance[j]), weight, size=8, tip=ids[j]))
+        if len(row.kept) <= HAND_SIZED // 2:
+            drawing.labels.append(
+                Label(float(row.distance[j]), weight, text=ids[j], gap=8 if j == marked else 5)
+            )
+    if marked is not None:
+        drawing.dots.append(ring(float(row.distance[marked]), weights.get(marked, 0)))
+    return drawing
+
+
+def row_sum_curve(row: Row, widest: float, trials: int = 0) -> Drawing:
+    """The row sum against σ, with the learner's σ on it, or the search's first trials."""
+    tried, target = row.search[:trials], float(np.log2(row.snapshot.settings.neighbors))
+    widest = max(widest, row.trial_sigma, *(sigma for sigma, _ in tried))
+    sigmas = widest * np.linspace(0.02, 1, 40) ** 2
+    sums = decay(row.kept_distances, row.rho, sigmas[:, None]).sum(axis=1)
+    drawing = Drawing(
+        "The row sum, rising with σ through the target log₂ k",
+        lines=[curve([0, widest], [target] * 2, GREY, 1, dashed=True), curve(sigmas, sums, SOURCE)],
+        labels=[Label(0.85 * widest, target, text="log₂ k", color=GREY, gap=2)],
+        dots=[Dot(sigma, row_sum, size=7, tip=f"Trial {n}") for n, (sigma, row_sum) in enumerate(tried, 1)],
+        x_label="σ",
+        y_label="row sum",
+    )
+    drawing.labels += [Label(*trial, text=str(n), gap=5) for n, trial in enumerate(tried[:3], 1)]
+    drawing.dots.append(ring(*(tried[-1] if tried else (row.trial_sigma, row.sum_at(row.trial_sigma)))))
+    return drawing
+
+
+def map_curve(s: Snapshot, distances: list[float], marked: float | None = None) -> Drawing:
+    reach = max(3, marked or 0, *distances)
+    samples = reach * np.linspace(0, 1, 48) ** 1.5
+    drawing = Drawing(
+        "The map curve: q falls with map distance, close to its dashed target",
+        lines=[
+            curve(samples, target_curve(samples, s.settings.min_dist), GREY, 1.5, dashed=True),
+            curve(samples, s.curve.q(samples**2), MAP),
+        ],
+        dots=[
+            Dot(x, y, size=7)
+            for x, y in zip(distances, s.curve.q(np.square(distances)).tolist(), strict=True)
+        ],
+        x_label="map distance D",
+        y_label="q",
+        y_span=UNIT,
+    )
+    if marked is not None:
+        drawing.dots.append(ring(marked, float(s.curve.q(np.square(marked)))))
+    return drawing
+
+
+def loss_by_step(s: Snapshot) -> Drawing:
+    steps, losses = s.run.steps[: s.frame + 1], lowered_losses(s)[: s.frame + 1]
+    return Drawing(
+        f"The loss from step 0 to step {steps[-1]}",
+        lines=[curve(steps, losses, MAP)],
+        dots=[Dot(steps[-1], losses[-1], color=MAP, size=9)],
+        x_label="step",
+        x_span=(0, s.run.steps[-1]),
+        y_span=(0, losses[0]),
+        plays="losses",
+    )
+
+
+def lowered_losses(s: Snapshot) -> list[float]:
+    """The loss that this run's solver works on, at every frame."""
+    return (s.run.losses if s.run.sampled_losses is None else s.run.sampled_losses).tolist()
+
+
+def pair_loss_curve(w: float, q: float, loss: float) -> Drawing:
+    memberships = 1 / (1 + np.exp(np.linspace(4.6, -4.6, 50)))
+    losses = pair_loss(np.array(w), (1 - memberships) / memberships)
+    return Drawing(
+        "One pair's loss against q, which is 0 where q equals w",
+        lines=[curve([w, w], [0, losses.max()], SOURCE, 1, dashed=True), curve(memberships, losses, MAP)],
+        dots=[Dot(q, loss, size=8), ring(q, loss)],
+        labels=[Label(w, 0.8 * float(losses.max()), text="w", color=SOURCE, gap=3)],
+        x_label="q",
+        y_label="loss",
+        x_span=UNIT,
+    )
+
+
+def line_search_curve(s: Snapshot) -> Drawing:
+    before = float(s.run.losses[s.frame - 1])
+    trials, changes = range(1, len(s.line_search) + 1), [loss - before for _, loss in s.line_search]
+    return Drawing(
+        "How much each rate tried would change the loss",
+        lines=[curve([0, len(trials) + 1], [0, 0], GREY, 1, dashed=True), curve(trials, changes, FAINT, 1.5)],
+        dots=[
+            *(Dot(n, change, color=MAP, marker="x" if change > 0 else "circle", hollow=change > 0)
+              for n, change in zip(trials, changes, strict=True)),
+            *[ring(trials[-1], changes[-1])] * (changes[-1] <= 0),
+        ],
+        x_label="trial",
+        y_label="change in loss",
+    )  # fmt: skip
+
+
+def q_against(s: Snapshot, aim: str, words: str) -> Drawing:
+    """Every edge's q against what a solver aims it at. On the diagonal, the aim is met."""
+    edges = edge_memberships(s)
+    shown = slice(None, None, -(-len(edges["q"]) // MOST_EDGES))
+    x, y = edges[aim][shown].copy(), edges["q"][shown].copy()
+    size = 8 if s.dataset.hand_sized else 3
+    return Drawing(
+        f"Each edge's q against {words}",
+        lines=[curve(UNIT, UNIT, INK, 1, dashed=True)],
+        cloud=Cloud(x, y, None, np.zeros(len(x), dtype=int), [(MAP, "circle")], size, pickable=False),
+        x_label=words,
+        y_label="q",
+    )

@@ -1,0 +1,137 @@
+"""The small picture on each card. A quantity names its picture; `PICTURES` holds them by that name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from umap_lab.figures import curves, forces, points
+from umap_lab.figures.drawing import ACCENT, FAINT, INK, SOURCE, Dot, Drawing, Label, Line, curve
+from umap_lab.lab.expressions import Ref
+from umap_lab.lab.quantities import QUANTITIES, look_up
+from umap_lab.lab.quantities.layout import closest
+from umap_lab.lab.snapshot import Snapshot
+
+Picture = Callable[[Snapshot, list[int], Ref], Drawing]
+MOST_DOTS = 300
+
+
+def points_of(s: Snapshot, ref: Ref) -> list[int]:
+    """The point or pair that a number is about."""
+    if ref.name == "closest_pair":
+        return list(closest(s))
+    return [n for kind, n in zip(QUANTITIES[ref.name].kinds, ref.args, strict=True) if kind == "point"]
+
+
+def picture_of(s: Snapshot, ref: Ref) -> Drawing | None:
+    s, draw = s.at_step(ref.step), PICTURES.get(QUANTITIES[ref.name].picture)
+    return draw(s, points_of(s, ref), ref) if draw else None
+
+
+def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> Drawing:
+    drawing = Drawing(
+        description,
+        axes="x",
+        x_span=(0, 1.5 * max(span, *(v for _, v in bars)) or 1),
+        y_span=(-len(bars) + 0.5, 0.5),
+    )
+    for n, (name, value) in enumerate(bars):
+        drawing.lines.append(Line([0, value], [-n, -n], color=SOURCE, width=10))
+        drawing.labels.append(Label(value, -n, text=name, gap=4))
+    return drawing
+
+
+def _feature(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    i, f = ref.args
+    values = (s.dataset.points if ref.name == "feature" else s.features)[:, f]
+    return Drawing(
+        f"{s.ids[i]} among all values of {s.dataset.features[f]}",
+        [
+            *(Dot(x, 0, color=SOURCE, size=7) for x in values[:MOST_DOTS].tolist()),
+            curves.ring(float(values[i]), 0),
+        ],
+        labels=[Label(float(values[i]), 0, text=s.ids[i], gap=10)],
+        axes="x",
+        x_label=s.dataset.features[f],
+        y_span=(-1, 1),
+    )
+
+
+def _gaps(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    gaps = np.abs(np.subtract(*s.features[about]))
+    widest = sorted(np.argsort(-gaps)[:4])
+    return _bars(
+        "The gap in each feature", [(f"gap in {s.dataset.features[f]}", float(gaps[f])) for f in widest]
+    )
+
+
+def _union(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    i, j = about
+    bars = [look_up(s, part) for part in (Ref("u", (i, j)), Ref("u", (j, i)), Ref("w", (i, j)))]
+    drawing = _bars("The two directed weights and their union", bars, span=1)
+    drawing.lines[-1].color = INK
+    return drawing
+
+
+def _decay(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    row = s.row(about[0])
+    sigma = row.trial_sigma if QUANTITIES[ref.name].picture == "trial" else row.sigma
+    return curves.decay_curve(row, sigma, about[1] if len(set(about)) == 2 else None)
+
+
+def _target(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    k = s.settings.neighbors
+    ks = np.linspace(2, max(16, 1.5 * k), 30)
+    dot = Dot(k, float(np.log2(k)), color=ACCENT)
+    return Drawing("log₂ k against k", [dot], [curve(ks, np.log2(ks), SOURCE)], x_label="k", y_span=(0, 1))
+
+
+def _small(drawing: Drawing) -> Drawing:
+    """A card has room for the points and their lines only."""
+    drawing = replace(drawing, axes="", x_label="", y_label="")
+    drawing.dots = [replace(dot, size=0.7 * dot.size) for dot in drawing.dots]
+    drawing.lines = [replace(line, width=0.6 * line.width) for line in drawing.lines]
+    if cloud := drawing.cloud:
+        every = slice(None, None, -(-len(cloud.x) // MOST_DOTS))
+        places = zip(cloud.x[every].tolist(), cloud.y[every].tolist(), strict=True)
+        drawing.dots[:0] = [Dot(x, y, color=FAINT, size=3) for x, y in places]
+    return drawing
+
+
+def _curve(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    apart = [float(s.row(about[0]).map_distance[about[1]])] if len(about) == 2 else []
+    return curves.map_curve(s, apart, *apart)
+
+
+def _pair_loss(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    return curves.pair_loss_curve(*(look_up(s, Ref(name, ref.args))[1] for name in ("w", "q", "pair_loss")))
+
+
+def calculator_loss(s: Snapshot) -> Drawing:
+    return curves.pair_loss_curve(*(look_up(s, Ref(name))[1] for name in ("calc_w", "calc_q", "calc_loss")))
+
+
+def calculator_curve(s: Snapshot) -> Drawing:
+    return curves.map_curve(s, [s.settings.pair_distance], s.settings.pair_distance)
+
+
+def _forces(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    return forces.tip_to_tail(s.row(about[0])) if s.dataset.hand_sized else _small(points.map_of(s, about))
+
+
+PICTURES: dict[str, Picture] = {
+    "feature": _feature,
+    "gaps": _gaps,
+    "decay": _decay,
+    "trial": _decay,
+    "target": _target,
+    "union": _union,
+    "source": lambda s, about, ref: _small(points.source_graph(s, about)),
+    "map": lambda s, about, ref: _small(points.map_of(s, about, spokes=False)),
+    "curve": _curve,
+    "pair_loss": _pair_loss,
+    "loss": lambda s, about, ref: curves.loss_by_step(s),
+    "forces": _forces,
+    "calculator": lambda s, about, ref: calculator_loss(s),
+    "calculator_curve": lambda s, about, ref: calculator_curve(s),
+}

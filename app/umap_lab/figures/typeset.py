@@ -1,0 +1,38 @@
+"""Formulas as HTML: general ones from LaTeX, worked ones from expressions."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from latex2mathml.converter import convert
+from markupsafe import Markup, escape
+
+from umap_lab.lab.expressions import Expression, Value, Writer
+
+
+@lru_cache(maxsize=256)
+def formula(latex: str) -> Markup:
+    """One of our own formulas, as MathML. A lesson's formulas go through `teaching.prose`."""
+    return Markup(convert(latex).replace("<math ", '<math displaystyle="true" ', 1))
+
+
+class _HtmlWriter(Writer):
+    """HTML, unlike MathML, wraps a long sum and can hold buttons."""
+
+    stacks_fractions = True
+
+    def __init__(self, link: Callable[[Value], str] | None) -> None:
+        self.link = link
+
+    def value(self, value: Value) -> str:
+        return self.link(value) if self.link and value.ref else str(escape(value.text))
+
+    def fraction(self, above: str, below: str) -> str:
+        return f'<span class="fraction"><span>{above}</span><span class="unseen"> over </span><span>{below}</span></span>'
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}<sup>{exponent}</sup>"
+
+
+def worked(expression: Expression, link: Callable[[Value], str] | None = None) -> Markup:
+    """The formula with its values. `link` writes each value that has a derivation of its own."""
+    return Markup(_HtmlWriter(link).write(expression))

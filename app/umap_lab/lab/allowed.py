@@ -1,0 +1,79 @@
+"""What a setting may be: a range of numbers, or a few named options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from umap_lab.core.types import InputError
+from umap_lab.lab.notation import listed, quoted, read_number, short
+
+
+@dataclass(frozen=True)
+class Range:
+    low: float
+    high: float
+    step: float = 1
+    exact: bool = True  # Whether a typed value must lie on a step too
+
+    def __contains__(self, value: float) -> bool:
+        steps = (value - self.low) / self.step
+        return self.low <= value <= self.high and (not self.exact or abs(steps - round(steps)) < 1e-9)
+
+    def __str__(self) -> str:
+        span = f"from {short(self.low)} to {short(self.high)}"
+        if not self.exact:
+            return span
+        return f"a whole number {span}" if self.step == 1 else f"{span} in steps of {short(self.step)}"
+
+    def values(self) -> list[Any]:
+        count = int((self.high - self.low) / self.step + 1e-9) + 1
+        return [self.tidy(self.low + place * self.step) for place in range(count)]
+
+    def tidy(self, value: float) -> float:
+        """One spelling for one value: 0.6 for 0.6000000000000001, and 3 for 3.0."""
+        value = float(f"{value:.12g}")
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+    def nearest(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
+        return value if value in self else self.tidy(value - (value - self.low) % self.step)
+
+    def read(self, label: str, given: object) -> float:
+        try:
+            value = self.tidy(read_number(str(given)))
+        except InputError:
+            value = None
+        if value is None or value not in self:
+            raise InputError(f"{label} must be {self}, not {quoted(given)}.")
+        return value
+
+
+@dataclass(frozen=True)
+class Options:
+    labels: Mapping[Any, str]
+
+    def __contains__(self, value: object) -> bool:
+        return value in self.labels
+
+    def __str__(self) -> str:
+        return listed(
+            [str(value) for value in self.labels], most=30 if len(self.labels) < 40 else 3, joint="or"
+        )
+
+    def values(self) -> list[Any]:
+        return list(self.labels)
+
+    def nearest(self, value: object) -> Any:
+        return value if value in self else next(iter(self.labels))
+
+    def read(self, label: str, given: object) -> Any:
+        text = str(given).strip()
+        if text in self.labels:
+            return text
+        for value in self.labels:
+            if str(value).casefold() == text.casefold():
+                return value
+        raise InputError(f"{label} must be {self}, not {quoted(given)}.")
+
+
+Allowed = Range | Options

@@ -1,0 +1,143 @@
+"""What the calibration view and the rival weightings measure."""
+
+import numpy as np
+
+from umap_lab.core.calibration import decay
+from umap_lab.core.types import Floats
+from umap_lab.core.weightings import fixed_gaussian, hard_knn, tsne_row
+from umap_lab.lab.expressions import exp
+from umap_lab.lab.quantities.graph import DECAY, decayed, source_rank, not_kept, others_kept, sigma, target
+from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity, setting
+from umap_lab.lab.quantities.source import distance
+from umap_lab.lab.snapshot import Snapshot
+
+ITSELF = Derivation("It is 0 because a point is never its own neighbor.")
+
+
+def weights_at(s: Snapshot, i: int, width: float) -> Floats:
+    row, weights = s.row(i), np.zeros(len(s.ids))
+    weights[row.kept] = decay(row.kept_distances, row.rho, width)
+    return weights
+
+
+@quantity("Your σ for {}", lambda s, i: s.row(i).trial_sigma, "decay", decimals=3)
+def trial_sigma(s: Snapshot, i: int) -> Derivation:
+    if s.settings.sigma is None:
+        return Derivation("Until you turn it, your σ is the one that the search found.", sigma(s, i))
+    return Derivation("You chose this σ. It changes this view only, not the graph.")
+
+
+@quantity("Your u({}→{})", lambda s, i, j: weights_at(s, i, s.row(i).trial_sigma)[j], "trial")
+def trial_u(s: Snapshot, i: int, j: int) -> Derivation:
+    worked = decayed(s, i, j, trial_sigma(s, i))
+    faded = "It is 0 because your σ is tiny beside the gap past ρ." if worked.evaluate() < 5e-7 else ""
+    return not_kept(s, i, j) or Derivation(
+        faded or f"The weight that {s.ids[j]} gets with your σ.", worked, DECAY
+    )
+
+
+@quantity("Your row sum for {}", lambda s, i: s.row(i).sum_at(s.row(i).trial_sigma), "trial")
+def trial_sum(s: Snapshot, i: int) -> Derivation:
+    row = s.row(i)
+    return Derivation(
+        "A larger σ lifts every faded weight, so the sum grows with σ.",
+        long_sum(lambda j: trial_u(s, i, j), weights_at(s, i, row.trial_sigma), row.kept),
+        r"\sum_j u(i \to j)",
+        see=[target(s)],
+    )
+
+
+def _trial(s: Snapshot, i: int) -> tuple[float, float]:
+    return s.row(i).search[: s.settings.trials][-1]
+
+
+@quantity("Latest trial σ for {}", lambda s, i: _trial(s, i)[0], "decay")
+def search_sigma(s: Snapshot, i: int) -> Derivation:
+    return Derivation(
+        "The search starts at the mean gap past ρ and doubles σ until the sum is too large. From then on, "
+        "each trial is the middle of the bracket that is left.",
+        see=[setting(s, "trials"), sigma(s, i)],
+    )
+
+
+@quantity("Latest trial sum for {}", lambda s, i: _trial(s, i)[1], "decay")
+def search_sum(s: Snapshot, i: int) -> Derivation:
+    width = search_sigma(s, i)
+    return Derivation(
+        "The row sum at the search's latest σ.",
+        long_sum(lambda j: decayed(s, i, j, width), weights_at(s, i, width.value), s.row(i).kept),
+        r"\sum_j u(i \to j)",
+    )
+
+
+@quantity("Search error for {}", lambda s, i: abs(_trial(s, i)[1] - target(s).value), "decay")
+def search_error(s: Snapshot, i: int) -> Derivation:
+    low, high = sorted([search_sum(s, i), target(s)], key=lambda value: value.value)
+    met = high.value - low.value < 5e-7
+    sentence = "It is 0 because the sum has met its target." if met else "How far the sum is from its target."
+    return Derivation(sentence, high - low, r"\left|\textstyle\sum_j u - \log_2 k\right|")
+
+
+def rival_row(s: Snapshot, i: int, name: str) -> Floats:
+    row, settings = s.row(i), s.settings
+    distances = row.distance[row.others]
+    if name == "knn":
+        weights = hard_knn(distances, len(row.kept))
+    elif name == "gaussian":
+        weights = fixed_gaussian(distances, settings.bandwidth)
+    else:
+        weights = tsne_row(distances, settings.perplexity)
+    return np.insert(weights, i, 0)
+
+
+@quantity("Hard kNN({}→{})", lambda s, i, j: rival_row(s, i, "knn")[j], "decay", decimals=0)
+def knn(s: Snapshot, i: int, j: int) -> Derivation:
+    return not_kept(s, i, j) or Derivation(
+        "A hard graph gives every kept neighbor 1, near or far.", see=[source_rank(s, i, j), others_kept(s)]
+    )
+
+
+@quantity("Gaussian({}→{})", lambda s, i, j: rival_row(s, i, "gaussian")[j], "decay")
+def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
+    worked = exp(-(distance(s, i, j) ** 2 / (2 * setting(s, "bandwidth") ** 2)))
+    sentence = "One bandwidth h serves every point, so only the raw distance counts."
+    if rival_row(s, i, "gaussian")[j] < 5e-7:
+        sentence = f"It is 0 because {s.ids[j]} lies many bandwidths from {s.ids[i]}."
+    return ITSELF if i == j else Derivation(sentence, worked, r"\exp\left(-\frac{d^2}{2h^2}\right)")
+
+
+@quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "decay")
+def tsne(s: Snapshot, i: int, j: int) -> Derivation:
+    sentence = (
+        f"t-SNE widens a Gaussian round {s.ids[i]} to meet the perplexity, then divides by the row's sum."
+    )
+    if rival_row(s, i, "tsne")[j] < 5e-7:
+        sentence = f"It is 0 because nearer points take up all of {s.ids[i]}'s row, which sums to 1."
+    formula = r"p = \frac{\exp(-\beta d_j^2)}{\sum_l \exp(-\beta d_l^2)}"
+    return (
+        ITSELF
+        if i == j
+        else Derivation(sentence, None, formula, [distance(s, i, j), setting(s, "perplexity")])
+    )
+
+
+def _rival_sum(s: Snapshot, i: int, name: str, sentence: str) -> Derivation:
+    weights, part = rival_row(s, i, name), {"knn": knn, "gaussian": gaussian, "tsne": tsne}[name]
+    if weights.sum() < 5e-7:
+        sentence = f"It is 0 because no point lies within reach of {s.ids[i]}."
+    return Derivation(sentence, long_sum(lambda j: part(s, i, j), weights, s.row(i).others))
+
+
+@quantity("Hard kNN sum of {}", lambda s, i: rival_row(s, i, "knn").sum(), "decay", decimals=0)
+def knn_sum(s: Snapshot, i: int) -> Derivation:
+    return _rival_sum(s, i, "knn", "Each kept neighbor adds 1.")
+
+
+@quantity("Gaussian sum of {}", lambda s, i: rival_row(s, i, "gaussian").sum(), "decay")
+def gaussian_sum(s: Snapshot, i: int) -> Derivation:
+    return _rival_sum(s, i, "gaussian", "Nothing holds this sum in place: it is large only in a crowd.")
+
+
+@quantity("t-SNE sum of {}", lambda s, i: rival_row(s, i, "tsne").sum(), "decay")
+def tsne_sum(s: Snapshot, i: int) -> Derivation:
+    return _rival_sum(s, i, "tsne", "t-SNE's row is a probability distribution, so it sums to 1.")

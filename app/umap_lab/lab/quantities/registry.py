@@ -1,0 +1,164 @@
+"""How a quantity is defined and looked up."""
+
+import difflib
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from umap_lab.core.types import Floats, InputError
+from umap_lab.lab.dataset import HAND_SIZED
+from umap_lab.lab.expressions import Expression, Ref, Value, total
+from umap_lab.lab.notation import fixed, quoted, short, visible
+from umap_lab.lab.settings import FIELDS
+from umap_lab.lab.snapshot import Snapshot
+
+# A derivation's parameter names say what it is about.
+KINDS = {"i": "point", "j": "point", "f": "feature", "c": "class", "e": "class"}
+MOST_PARTS = 6  # of a long sum are written out
+
+
+@dataclass(frozen=True)
+class Derivation:
+    sentence: str
+    expression: Expression | None = None  # None where the value is given, not computed
+    formula: str = ""  # LaTeX
+    see: Sequence[Value] = ()  # Values that decide this one without standing in its formula
+
+
+@dataclass(frozen=True)
+class Quantity:
+    label: str  # with {} for each argument
+    kinds: tuple[str, ...]
+    value: Callable[..., Any]
+    derive: Callable[..., Derivation]
+    decimals: int | None  # None: as many as the value has
+    picture: str  # the card's picture, in figures/pictures.py
+
+    def format(self, value: float, decimals: int | None = None) -> str:
+        decimals = self.decimals if decimals is None else decimals
+        return short(value) if decimals is None else fixed(value, decimals)
+
+
+QUANTITIES: dict[str, Quantity] = {}
+
+# Whole arrays, which a lesson can call the same or changed
+WHOLES: dict[str, tuple[str, Callable[[Snapshot], Any]]] = {
+    "source_points": ("Source points", lambda s: s.dataset.points),
+    "neighbor_lists": ("Neighbor lists", lambda s: np.sort(s.graph.neighbors.indices)),
+    "weights": ("All weights w", lambda s: s.union.toarray()),
+    "map": ("Map positions", lambda s: s.positions),
+}
+
+
+def quantity(
+    label: str, value: Callable[..., Any], picture: str, decimals: int | None = 6
+) -> Callable[[Callable[..., Derivation]], Callable[..., Value]]:
+    """Define a quantity by its derivation. The name then stands for its value in other derivations."""
+
+    def register(derivation: Callable[..., Derivation]) -> Callable[..., Value]:
+        kinds = tuple(KINDS[name] for name in list(inspect.signature(derivation).parameters)[1:])
+        name = derivation.__name__
+        QUANTITIES[name] = Quantity(label, kinds, value, derivation, decimals, picture)
+        return lambda snapshot, *args, step=None: term(snapshot, Ref(name, tuple(map(int, args)), step))
+
+    return register
+
+
+def names_of(snapshot: Snapshot, kind: str) -> Sequence[str]:
+    if kind == "class":
+        return snapshot.class_names
+    return snapshot.ids if kind == "point" else snapshot.dataset.features
+
+
+def look_up(snapshot: Snapshot, ref: Ref) -> tuple[str, float]:
+    """A number's label and value."""
+    entry = QUANTITIES[ref.name]
+    label = entry.label.format(
+        *(names_of(snapshot, kind)[n] for kind, n in zip(entry.kinds, ref.args, strict=True))
+    )
+    if ref.step is not None:
+        label += f" at step {ref.step}"
+    return label, float(entry.value(snapshot.at_step(ref.step), *ref.args))
+
+
+def term(snapshot: Snapshot, ref: Ref) -> Value:
+    label, value = look_up(snapshot, ref)
+    entry = QUANTITIES[ref.name]
+    return Value(value, visible(value, entry.decimals) if entry.decimals else entry.format(value), label, ref)
+
+
+def derive(snapshot: Snapshot, ref: Ref) -> Derivation:
+    return QUANTITIES[ref.name].derive(snapshot.at_step(ref.step), *ref.args)
+
+
+def resolve(snapshot: Snapshot, text: str) -> Ref:
+    """Read a name as lesson files write it: `loss`, `rho(P1)` or `w(P1, P3)`."""
+    match = re.fullmatch(r"\s*(\w+)\s*(?:\((.*)\))?\s*", text)
+    if not match or match[1] not in QUANTITIES:
+        close = difflib.get_close_matches(match[1] if match else text, [*QUANTITIES, *WHOLES], n=1)
+        raise InputError(
+            f"Unknown quantity {quoted(text)}." + (f" Did you mean {close[0]}?" if close else "")
+        )
+    kinds, given = (
+        QUANTITIES[match[1]].kinds,
+        [name.strip() for name in match[2].split(",")] if match[2] else [],
+    )
+    if len(given) != len(kinds):
+        form = f"{match[1]}({', '.join(kinds)})".removesuffix("()")
+        raise InputError(f"{quoted(text)} should be written {form}.")
+    for kind, name in zip(kinds, given, strict=True):
+        if name not in names_of(snapshot, kind):
+            raise InputError(
+                f"{snapshot.dataset.label} has no {kind} {quoted(name)}, as {quoted(text)} needs."
+            )
+    return Ref(
+        match[1], tuple(names_of(snapshot, kind).index(n) for kind, n in zip(kinds, given, strict=True))
+    )
+
+
+def exists(snapshot: Snapshot, ref: Ref) -> bool:
+    """Whether this snapshot has such a number."""
+    entry = QUANTITIES.get(ref.name)
+    return (
+        entry is not None
+        and len(ref.args) == len(entry.kinds)
+        and all(0 <= n < len(names_of(snapshot, kind)) for kind, n in zip(entry.kinds, ref.args, strict=True))
+        and (ref.step is None or ref.step in snapshot.settings.allowed("iterations"))
+    )
+
+
+def given(value: float, label: str = "") -> Value:
+    """A computed value that has no card of its own."""
+    return Value(float(value), visible(float(value)), label)
+
+
+def long_sum(
+    part: Callable[[int], Expression], values: Floats, among: Sequence[int] | None = None
+) -> Expression:
+    """Σ part(n), where part(n) equals values[n]. Past a handful, the smallest parts are lumped together."""
+    among = range(len(values)) if among is None else among
+    if len(among) <= HAND_SIZED:
+        return total(map(part, among))
+    by_size = np.array(among)[np.argsort(-np.abs(values[among]), kind="stable")]
+    shown, rest = by_size[:MOST_PARTS].tolist(), by_size[MOST_PARTS:]
+    lump = given(values[rest].sum())
+    return total([*map(part, shown), Value(lump.value, f"{lump.text} from {len(rest):,} more")])
+
+
+def setting(snapshot: Snapshot, name: str) -> Value:
+    return term(snapshot, Ref(name))
+
+
+def _chosen(name: str, snapshot: Snapshot) -> Derivation:
+    return Derivation(f"{FIELDS[name].label} is a setting: it is chosen, not computed.")
+
+
+for _name in ("neighbors", "connectivity", "min_dist", "seed", "iterations", "trials", "bandwidth", "perplexity",
+              "pair_u", "pair_v", "pair_distance"):  # fmt: skip
+    _value = partial(lambda name, snapshot: getattr(snapshot.settings, name), _name)
+    QUANTITIES[_name] = Quantity(FIELDS[_name].label, (), _value, partial(_chosen, _name), None, "")

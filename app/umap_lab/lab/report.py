@@ -1,0 +1,135 @@
+"""A snapshot in words and as JSON: the status line, and what `umap-lab inspect` prints."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from umap_lab.lab.diagnostics import diagnose
+from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
+from umap_lab.lab.notation import fixed, listed, short
+from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
+from umap_lab.lab.snapshot import Snapshot
+
+SUMMARIES = ("loss", "components", "edges", "pairs", "mean_edge_distance", "closest_pair", "a", "b")
+
+
+def shown(s: Snapshot, name: str, *args: int) -> str:
+    return QUANTITIES[name].format(QUANTITIES[name].value(s, *args))
+
+
+def status_line(s: Snapshot, hidden: Collection[str] = ()) -> str:
+    settings = s.settings
+    parts = [
+        s.dataset.label,
+        f"Neighbors {settings.neighbors}",
+        f"Min distance {short(settings.min_dist)}",
+        f"Iterations {settings.iterations}",
+        f"Inspect {settings.point}",
+        *(
+            f"{QUANTITIES[name].label} {shown(s, name)}"
+            for name in ("components", "loss")
+            if name not in hidden
+        ),
+    ]
+    return " · ".join(parts)
+
+
+def convention_line(s: Snapshot) -> str:
+    if s.settings.convention == "paper":
+        return "Paper convention: k counts other points"
+    return "umap-learn convention: k counts the point itself"
+
+
+def listed_rows(s: Snapshot) -> list[int]:
+    """The rows of the inspected point's table: all of a few points, or its edges by distance."""
+    row = s.row(s.inspected)
+    if s.dataset.hand_sized:
+        return list(range(len(s.ids)))
+    return [row.i, *sorted({*row.kept, *row.joined}, key=lambda j: (row.distance[j], j))]
+
+
+def as_json(s: Snapshot) -> dict[str, Any]:
+    rows = [s.row(i) for i in range(len(s.ids))]
+    return {
+        "settings": s.settings.written() | {"convention": s.settings.convention},
+        "ids": s.ids,
+        "points": s.dataset.points.tolist(),
+        "neighbors": [[s.ids[j] for j in row.kept] for row in rows],
+        **{name: [getattr(row, name) for row in rows] for name in ("rho", "sigma", "floored")},
+        "distances": [row.distance.tolist() for row in rows],
+        "directed": [row.u.tolist() for row in rows],
+        "union": [row.w.tolist() for row in rows],
+        "positions": s.positions.tolist(),
+        "q": [row.q.tolist() for row in rows],
+        **{
+            name: (float if QUANTITIES[name].decimals else int)(look_up(s, Ref(name))[1])
+            for name in SUMMARIES
+        },
+        "diagnostics": [asdict(finding) for finding in diagnose(s)],
+    }
+
+
+def as_text(s: Snapshot, with_derivations: bool) -> str:
+    i, name = s.inspected, s.settings.point
+    sections = [
+        [status_line(s), convention_line(s), *filter(None, [s.dataset.note])],
+        [" · ".join(f"{QUANTITIES[summary].label} {shown(s, summary)}" for summary in SUMMARIES)],
+        [
+            f"{name}: ρ {shown(s, 'rho', i)} · σ {shown(s, 'sigma', i)} · row sum {shown(s, 'row_sum', i)}",
+            *_table(
+                ["Point", "Source", "Map", "Distance", f"u({name}→j)", f"u(j→{name})", "Union w", "Map q"],
+                [_pair_cells(s, i, j) for j in listed_rows(s)],
+            ),
+        ],
+        _table(
+            ["Point", "ρ", "σ", "Row sum", "Component", "Neighbors"],
+            [_own_cells(s, j) for j in listed_rows(s)],
+        ),
+        [f"{finding.title}: {finding.evidence} {finding.consequence}" for finding in diagnose(s)],
+    ]
+    if with_derivations:
+        sections.append([f"Where {name}'s numbers come from", *_chains(s, i)])
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _pair_cells(s: Snapshot, i: int, j: int) -> list[str]:
+    source = ", ".join(map(short, s.dataset.points[j, :3])) + ", …" * (len(s.dataset.features) > 3)
+    numbers = [shown(s, "distance", i, j), shown(s, "u", i, j), shown(s, "u", j, i)]
+    position = ", ".join(map(fixed, s.positions[j]))
+    return [s.ids[j], source, position, *numbers, shown(s, "w", i, j), shown(s, "q", i, j)]
+
+
+def _own_cells(s: Snapshot, i: int) -> list[str]:
+    numbers = [shown(s, name, i) for name in ("rho", "sigma", "row_sum", "component")]
+    return [s.ids[i], *numbers, listed([s.ids[j] for j in s.row(i).kept])]
+
+
+def _table(header: list[str], rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return ["  ".join(map(str.rjust, cells, widths)) for cells in (header, *rows)]
+
+
+def _chains(s: Snapshot, i: int) -> Iterator[str]:
+    """Each number of point i's table, after the numbers that it rests on."""
+    seen: set[Ref] = set()
+
+    def chain(value: Value) -> Iterator[str]:
+        assert value.ref
+        seen.add(value.ref)
+        derivation = derive(s, value.ref)
+        worked = derivation.expression
+        for part in (*(worked.terms() if worked else ()), *derivation.see):
+            if part.ref and part.ref not in seen and part.ref.step is None and part.ref.name not in ends:
+                yield from chain(part)
+        yield f"\n{value.label} = {value.text}\n  {derivation.sentence}"
+        if worked:
+            sign = " " if isinstance(worked, Equation) else "="
+            yield from (f"  {sign} {line}" for line in (SymbolWriter().write(worked), Writer().write(worked)))
+        if derivation.see:
+            yield "  See " + ", ".join(f"{part.label} = {part.text}" for part in derivation.see)
+
+    ends = {"feature", "neighbors", "min_dist", "connectivity", "rate"}
+    pairs = [Ref(name, (i, j)) for j in listed_rows(s) if j != i for name in ("distance", "w", "pair_loss")]
+    for ref in (Ref("rho", (i,)), Ref("sigma", (i,)), Ref("row_sum", (i,)), *pairs):
+        if ref not in seen:
+            yield from chain(term(s, ref))
