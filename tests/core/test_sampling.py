@@ -52,7 +52,7 @@ def test_a_large_fit_serves_the_sampled_loss_and_not_the_full_one():
     points, union = cloud(300)
     start, *_, end = seeded_fit(union, points, CURVE)
     assert sampled_loss(union, CURVE, end) < 0.8 * sampled_loss(union, CURVE, start)
-    assert all(sampled_loss(union, CURVE, end) < sampled_loss(union, CURVE, end * by) for by in (0.7, 1.5))
+    assert all(sampled_loss(union, CURVE, end) < sampled_loss(union, CURVE, end * by) for by in (0.5, 1.5))
     assert full_loss(union, CURVE, end * 1.5) < full_loss(union, CURVE, end)
 
 

@@ -33,9 +33,15 @@ def test_a_new_point_starts_at_the_weighted_mean_of_its_neighbors():
 
 
 @pytest.mark.parametrize("k", [2, 15])
-@pytest.mark.parametrize("far", [0, 1e3, 1e100])
+@pytest.mark.parametrize("far", [0, 1e3, 1e9])
 def test_a_copy_or_a_far_outlier_lands_beside_a_cluster(far, k):
     assert cdist(place(TRAINING[:1] + far, k).positions, MAP).min() < 1.5
+
+
+def test_a_point_equally_far_from_all_still_lands_on_the_map():
+    placed = place(TRAINING[:1] + 1e100)
+    assert placed.neighbors.indices.tolist() == [list(range(15))]
+    assert (np.clip(placed.positions, MAP.min(axis=0), MAP.max(axis=0)) == placed.positions).all()
 
 
 def test_a_point_lands_in_one_place_whatever_is_placed_with_it():

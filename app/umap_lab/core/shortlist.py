@@ -3,6 +3,8 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -22,15 +24,16 @@ def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
     """For each row, every column that could be among its nearest `count`."""
     eligible = np.flatnonzero(copies_before(space.columns) < count)  # Later copies of a point lose every tie.
     search = by_tree if space.columns.shape[1] <= TREE_UP_TO else by_estimates
-    thinned = Space(space.rows, space.columns[eligible], space.metric, space.unit)
-    for block, lengths, columns in search(thinned, count, progress):
+    if len(eligible) < len(space.columns):
+        space = replace(space, columns=space.columns[eligible])
+    for block, lengths, columns in search(space, count, progress):
         yield block, lengths, eligible[columns]
 
 
 def copies_before(points: Floats) -> Indices:
     """For each point, how many earlier rows hold the very same point."""
     seen: defaultdict[bytes, Iterator[int]] = defaultdict(itertools.count)
-    return np.array([next(seen[point.tobytes()]) for point in points])
+    return np.array([next(seen[sha256(point.data).digest()]) for point in points])
 
 
 def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
@@ -72,8 +75,9 @@ def estimate_distances(space: Space, progress: Progress) -> Iterator[tuple[slice
     # The sum loses digits far from the origin, so move the origin to a typical point.
     sample = space.columns[:: 1 + n // 64]
     origin = np.sort(sample, axis=0)[len(sample) // 2]
-    columns = space.columns - origin
-    columns = np.column_stack([columns, np.vecdot(columns, columns)])
+    columns = np.empty((n, len(origin) + 1))
+    moved = np.subtract(space.columns, origin, out=columns[:, :-1])
+    columns[:, -1] = np.vecdot(moved, moved)
     for block in blocks(len(space.rows), min(n, 2**12), progress):
         rows = space.rows[block] - origin
         yield block, np.column_stack([-2 * rows, np.ones(len(rows))]) @ columns.T, np.vecdot(rows, rows)
