@@ -173,6 +173,8 @@ def test_a_doubtful_decimal_mark_is_asked_for(mark, other):
         (TABLE.replace("-2.5,", ""), "Line 3 has 3 cells where the table has 4"),
         ("x,y\n1,5,2,5\n3,5,4,5\n6,1,7,2", "Line 1 has 2 cells where the table has 4"),
         ("name,x\nAna,1,5\nBo,2,5\nCy,3,1", "Line 1 has 2 cells where the table has 3"),
+        ("1 2 3\n4 5\n6 7\n8 9\n", "Line 1 has 3 cells"),
+        ("[[1, 2, 3],\n [3, 4, 5],\n [5, 7, 1],\n [0, 0, 0]]", "JSON or a printed array"),
         ("1,2\n3,4,5\n6,7,8\n9,1,1\n", "Line 1 has 2 cells"),
         ('x,y,note\n1,2,"a\n3,4,b\n5,6,c\n7,8,d\n', "Line 2 opens a quote"),
         ("a,b\nc,d\ne,f\ng,h", "no column of numbers"),
@@ -242,6 +244,15 @@ def test_doubts_are_reported():
         "The last row is the sum of the others; delete it if it is a total.",
         'Labels "a" and "A" look alike but are kept apart.',
     )
+
+
+def test_a_total_among_the_rows_is_reported():
+    assert 'A row marked "Subtotal"' in read(TABLE.replace("Cy", "Subtotal")).report[-1]
+
+
+def test_spaces_in_names_do_not_separate_cells():
+    data = read("sample name,x\nSample 1,35\nSample 2,12\nSample 3,7").dataset
+    assert (data.ids[0], data.points.tolist()) == ("Sample 1", [[35], [12], [7]])
 
 
 def test_limits():

@@ -14,7 +14,7 @@ from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.lab.dataset import Dataset
 from umap_lab.lab.table_cells import Mark, is_missing, listed, mostly_numbers, on_lines, quoted, tidy
 from umap_lab.lab.table_grid import MAX_BYTES, MAX_FEATURES, MAX_ROWS, TOO_WIDE, Table, parse
-from umap_lab.lab.table_layout import ID_HEADING, LABEL_HEADING, Layout, find_layout
+from umap_lab.lab.table_layout import ID_HEADING, LABEL_HEADING, TOTAL, Layout, find_layout
 from umap_lab.lab.table_numbers import read_numbers
 
 __all__ = [
@@ -246,8 +246,10 @@ def _cautions(data: Dataset) -> list[str]:
                 f"Feature {quoted(data.features[place])} counts the rows; ignore it if it is an id."
             )
     totals = points[:-1].sum(axis=0)
-    if len(data) > 4 and totals.any() and np.allclose(points[-1], totals, rtol=1e-4, atol=0):
+    if points[:-1].size > 3 and totals.any() and np.allclose(points[-1], totals, rtol=1e-4, atol=0):
         cautions.append("The last row is the sum of the others; delete it if it is a total.")
+    if subtotal := next(filter(TOTAL.fullmatch, (*data.ids, *(data.classes or ()))), None):
+        cautions.append(f"A row marked {quoted(subtotal)} is read as a point; delete it if it is a total.")
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(data.classes or ()):
         if (like := spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)) != label:

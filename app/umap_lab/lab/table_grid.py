@@ -25,6 +25,7 @@ ONE_COLUMN = "\0"  # A separator that no text holds
 TOO_LONG = f"The table has more than {MAX_ROWS:,} rows, which is the limit. Take a sample of its rows."
 TOO_WIDE = f"The table has more than {MAX_FEATURES:,} feature columns, which is the limit. Keep fewer."
 _SAVE_AS_CSV = 'Save the table as "CSV UTF-8", or copy its cells and paste them.'
+_NESTED = re.compile(r'\s*(\[\s*([\[{]|-?\d.*[, ]|$)|\{\s*("|$)|array\()')
 _NO_CELLS = re.compile(r'[\s,;|"]*$|```|(?=.*---)[-+|:\s]*$')  # Empty, or a fence or rule of Markdown
 
 
@@ -55,6 +56,8 @@ def parse(content: bytes, name: str) -> Table:
     filled = [line for number, line in enumerate(lines, 1) if number not in empty]
     if not filled:
         raise InputError(f"{name} is empty.")
+    if _NESTED.match(filled[0]):
+        raise InputError(f"{name} is JSON or a printed array. Give a table without brackets, such as CSV.")
     if len(filled) > MAX_ROWS + TOP and not any(line.count('"') % 2 for line in filled):
         raise InputError(TOO_LONG)  # No cell spans lines, so there is no need to cut them up first.
     separator = declared[1] if declared else _find_separator(filled[:TOP])
@@ -107,6 +110,8 @@ def _find_separator(lines: list[str]) -> str:
 
     def merit(separator: str) -> tuple[bool, int, int]:
         rows = [row[:MAX_COLUMNS] for line in lines for row in _reader([line], separator)]
+        if separator == " ":  # "Sample 1,35" under "sample name,x" is cut by its comma.
+            rows = [row for row in rows if not any(map(_joins_words, row[:25]))] or [[]]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         cells = [cell for row in rows if len(row) == width > 1 for cell in row[:25] + row[25:][-25:]]
         digits = sum(sum(map(str.isdigit, cell)) for cell in cells if is_quantity(cell))
@@ -114,6 +119,10 @@ def _find_separator(lines: list[str]) -> str:
 
     best = max(SEPARATORS, key=merit)
     return best if merit(best)[1] else ONE_COLUMN
+
+
+def _joins_words(cell: str) -> bool:
+    return is_word(cell) and any(separator in cell for separator in "\t;,")
 
 
 def _rows(lines: list[str], separator: str, empty: frozenset[int]) -> Iterator[tuple[int, list[str]]]:

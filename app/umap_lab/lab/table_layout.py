@@ -24,12 +24,12 @@ from umap_lab.lab.table_grid import MAX_ROWS, SEPARATORS, TOO_LONG, Table
 
 ID_HEADING = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|unnamed.*|\.\.\.1|#|n[or]\.?|row([ _.]?(names?|number))?"
-    r"|name|sample|barcode)|.*[a-z]I[dD]"
+    r"|name|sample([ _.]?(number|no))?|barcode)|.*[a-z]I[dD]"
 )
 LABEL_HEADING = re.compile(
     r"(.*[ _.-])?(labels?|class|target|clusters?|group|category|species|type)|digit|celltype", re.IGNORECASE
 )
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)( ?\(.*\))?:?", re.IGNORECASE
 )
 _FOOTNOTE = re.compile(r"[#*]|(source|note)s?\b", re.IGNORECASE)
@@ -121,7 +121,7 @@ class _Top:
     def _is_data(self, at: int) -> bool:
         row = self.rows[at]
         mostly_filled = 2 * sum(bool(row[column]) for column in self.used) > len(self.used)
-        full_length = self.table.lengths[at] >= self.width
+        full_length = self.table.lengths[at] >= self.width and self._fits(at)
         return full_length and mostly_filled and 2 * self._count(row)[0] > len(self.numeric)
 
     def lacks_first_heading(self, at: int) -> bool:
@@ -162,10 +162,9 @@ class _Top:
             adjoins = lines[first_data] - lines[at] == first_data - at
             return len(names - {""}), self.table.lengths[at] == self.width, adjoins
 
-        fitting = [at for at in range(first_data + 1) if self._fits(at)]
-        if candidates := list(filter(names_columns, fitting)):
+        if candidates := [at for at in range(first_data) if self._fits(at) and names_columns(at)]:
             return max(candidates, key=merit)
-        at = next(at for at in fitting if at >= self.titles(certain))
+        at = self.titles(certain)
         return at if certain or self._has_numbers_as_headings(at) else None
 
     def _has_numbers_as_headings(self, at: int) -> bool:
@@ -237,7 +236,7 @@ def _end_of_data(table: Table, start: int) -> int:
         row = table.bottom[at - count]
         alone = sum(bool(cell.strip()) for cell in row) == 1 and is_word(row[0])
         set_apart = table.lines[at] - 1 in table.empty
-        if _TOTAL.fullmatch(_lead(row)) or (alone and (set_apart or _FOOTNOTE.match(_lead(row)))):
+        if TOTAL.fullmatch(_lead(row)) or (alone and (set_apart or _FOOTNOTE.match(_lead(row)))):
             stop = at
         elif not alone:
             break
