@@ -14,6 +14,7 @@ from umap_lab.lab.table import (
     column_names,
     interpret,
     parse,
+    read_file,
     read_table,
 )
 
@@ -253,6 +254,14 @@ def test_a_total_among_the_rows_is_reported():
 def test_spaces_in_names_do_not_separate_cells():
     data = read("sample name,x\nSample 1,35\nSample 2,12\nSample 3,7").dataset
     assert (data.ids[0], data.points.tolist()) == ("Sample 1", [[35], [12], [7]])
+
+
+def test_a_file(tmp_path):
+    path = tmp_path / "mine.csv"
+    with pytest.raises(InputError, match=r"Cannot read .*mine\.csv"):
+        read_file(path)
+    path.write_bytes(TABLE.encode())
+    assert read_file(path).dataset.points.tolist() == POINTS
 
 
 def test_limits():

@@ -5,6 +5,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 from unicodedata import normalize
 
@@ -29,6 +30,7 @@ __all__ = [
     "column_names",
     "interpret",
     "parse",
+    "read_file",
     "read_table",
 ]
 
@@ -70,6 +72,15 @@ _NO_CHOICES = Choices()
 
 def read_table(content: bytes, name: str, choices: Choices = _NO_CHOICES) -> Reading:
     return interpret(parse(content, name), choices)
+
+
+def read_file(path: Path, choices: Choices = _NO_CHOICES) -> Reading:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # Enough to refuse a larger file
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return read_table(content, path.name, choices)
 
 
 def column_names(table: Table, choices: Choices = _NO_CHOICES) -> tuple[str, ...]:
