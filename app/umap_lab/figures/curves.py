@@ -1,5 +1,7 @@
 """The functions behind the numbers, each with the current case marked on it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from umap_lab.core.calibration import decay
@@ -44,8 +46,8 @@ def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
     return drawing
 
 
-def row_sum_curve(row: Row, widest: float, trials: int = 0) -> Drawing:
-    """The row sum against σ, with the learner's σ on it, or the search's first trials."""
+def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool) -> Drawing:
+    """The row sum against σ, with the search's first trials, and a ring at the last or at the learner's σ."""
     tried, target = row.search[:trials], float(np.log2(row.snapshot.settings.neighbors))
     widest = max(widest, row.trial_sigma, *(sigma for sigma, _ in tried))
     sigmas = widest * np.linspace(0.02, 1, 40) ** 2
@@ -59,7 +61,9 @@ def row_sum_curve(row: Row, widest: float, trials: int = 0) -> Drawing:
         y_label="row sum",
     )
     drawing.labels += [Label(*trial, text=str(n), gap=5) for n, trial in enumerate(tried[:3], 1)]
-    drawing.dots.append(ring(*(tried[-1] if tried else (row.trial_sigma, row.sum_at(row.trial_sigma)))))
+    drawing.dots.append(
+        ring(*(tried[-1] if ring_at_trial else (row.trial_sigma, row.sum_at(row.trial_sigma))))
+    )
     return drawing
 
 
@@ -142,7 +146,12 @@ def q_against(s: Snapshot, aim: str, words: str) -> Drawing:
     return Drawing(
         f"Each edge's q against {words}",
         lines=[curve(UNIT, UNIT, INK, 1, dashed=True)],
-        cloud=Cloud(x, y, None, np.zeros(len(x), dtype=int), [(MAP, "circle")], size, pickable=False),
+        cloud=Cloud(x, y, None, np.zeros(len(x), dtype=int), [(MAP, "circle")], size),
         x_label=words,
         y_label="q",
     )
+
+
+def bare(drawing: Drawing) -> Drawing:
+    """Without axis titles, for a small plot whose heading names them."""
+    return replace(drawing, x_label="", y_label="")

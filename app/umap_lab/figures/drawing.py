@@ -61,7 +61,8 @@ class Cloud:
     style: Indices  # Each dot's place in `styles`
     styles: list[tuple[str, str]]  # Color and marker
     size: float
-    pickable: bool = True  # Whether dot n is point n
+    tips: list[str] = field(default_factory=list)  # One for each dot, if dot n is point n
+    pictures: list[str] = field(default_factory=list)  # Rows of pixels, in hexadecimal digits
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Drawing:
     axes: Literal["xy", "x", ""] = "xy"
     equal: bool = False  # One scale for both axes
     turnable: bool = False
+    pickable: bool = True  # Whether its rows are the current data's, so that a click can pick one
     x_label: str = ""
     y_label: str = ""
     x_span: tuple[float, float] | None = None  # What must be in view, besides all that is drawn

@@ -74,13 +74,15 @@ def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: boo
     if len(set(marked)) == 2:
         drawing.lines.append(_segment(places, marked[0], marked[1], "#d9c9f7", 9))
     for j in joined:
-        spoke = _segment(places, row.i, j, SOURCE if s.dataset.hand_sized else INK, 1 + 3 * float(row.w[j]))
+        spoke = _segment(places, row.i, j, SOURCE, 1 + 3 * float(row.w[j]))
         spoke.dashed = True
+        if not s.dataset.hand_sized:  # In a crowd, full-width spokes would hide the points.
+            spoke.color, spoke.width = INK, spoke.width / 2.5
         drawing.lines.append(spoke)
     _add_points(drawing, s, places, MAP, marked, label_all and s.dataset.hand_sized)
     if not s.dataset.hand_sized and spokes:
-        drawing.dots += [Dot(*_at(places, j), INK, 12, "square", True, j) for j in row.lost]
-        drawing.dots += [Dot(*_at(places, j), INK, 10, "x", True, j) for j in row.false]
+        drawing.dots += [Dot(*_at(places, j), INK, 8, "square", True, j) for j in row.lost]
+        drawing.dots += [Dot(*_at(places, j), INK, 7, "x", True, j) for j in row.false]
     _add_new_points(drawing, s)
     return drawing
 
@@ -143,12 +145,32 @@ def _add_points(
     else:
         x, y, z = np.ascontiguousarray(places.T, dtype=float)
         size = float(np.clip(150 / np.sqrt(len(places)), 2.5, 7))
-        drawing.cloud = Cloud(x, y, z if drawing.turnable else None, *cloud_styles(s, color), size)
+        drawing.cloud = Cloud(
+            x, y, z if drawing.turnable else None, *cloud_styles(s, color), size, *_hover(s)
+        )
     drawing.dots.append(Dot(*_at(places, i), INK, 22, hollow=True, row=i))
     drawing.dots += [Dot(*_at(places, j), ACCENT, 18, "square", True, j) for j in set(marked) - {i}]
     for j in dict.fromkeys([i, *marked, *range(len(s.ids) * label_all)]):
         gap = 13 if j == i or j in marked else 7
         drawing.labels.append(Label(*_at(places, j), s.ids[j], INK, gap, j))
+
+
+def _hover(s: Snapshot) -> tuple[list[str], list[str]]:
+    """Each point's name, and its picture if its features are pixels."""
+
+    def describe() -> tuple[list[str], list[str]]:
+        data = s.dataset
+        tips = [f"{name} · {label}" for name, label in zip(s.ids, data.classes or (), strict=False)] or [
+            *s.ids
+        ]
+        if data.picture is None:
+            return tips, []
+        shades = np.rint(15 * data.points / data.points.max()).astype(int).reshape(-1, *data.picture)
+        return tips, [
+            " ".join("".join(f"{ink:x}" for ink in row) for row in image) for image in shades.tolist()
+        ]
+
+    return s.remember("hover", Role.SOURCE, describe)
 
 
 def _add_new_points(drawing: Drawing, s: Snapshot) -> None:

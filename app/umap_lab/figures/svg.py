@@ -9,9 +9,9 @@ from umap_lab.figures.drawing import GREY, Dot, Drawing, Label, Line
 from umap_lab.lab.notation import short
 
 Box = tuple[float, float, float, float]
-FONT = 11
+FONT, FAMILY = 11, 'font-family="Inter, sans-serif"'
 # Outlines on a circle of radius 1
-SHAPES = {
+SHAPES: dict[str, list[tuple[float, float]]] = {
     "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
     "triangle": [(0, -1.15), (1.1, 0.8), (-1.1, 0.8)],
     "inverted_triangle": [(0, 1.15), (1.1, -0.8), (-1.1, -0.8)],
@@ -60,7 +60,24 @@ def svg(drawing: Drawing, width: int = 280, height: int = 110, cloud: bool = Fal
     )
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="figure" viewBox="0 0 {width} {height}" role="img" '
-        f'aria-label="{escape(drawing.description)}" font-family="Inter, sans-serif" font-size="{FONT}">{body}</svg>'
+        f'aria-label="{escape(drawing.description)}" {FAMILY} font-size="{FONT}">{body}</svg>'
+    )
+
+
+def poster(drawing: Drawing, caption: str, key: list[tuple[tuple[str, str], str]]) -> Markup:
+    """A drawing at full size, as a file of its own, with a caption and a key."""
+    entries = "".join(
+        marker(Dot(0, 0, color=color, marker=shape), 830, 30 + 22 * n)
+        + f'<text x="842" y="{34 + 22 * n}">{escape(name)}</text>'
+        for n, ((color, shape), name) in enumerate(key)
+    )
+    inner = str(svg(drawing, 800, 600, cloud=True)).replace(
+        "<svg ", '<svg x="10" y="10" width="800" height="600" ', 1
+    )
+    return Markup(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="1000" height="650" {FAMILY} font-size="13">'
+        f'<rect width="1000" height="650" fill="white"/>{inner}{entries}'
+        f'<text x="20" y="635">{escape(caption)}</text></svg>'
     )
 
 
@@ -127,7 +144,8 @@ class _Sheet:
         places = [self.place(x, y) for x, y in zip(line.x, line.y, strict=True)]
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in places)
         dashes = ' stroke-dasharray="4 3"' * line.dashed
-        drawn = f'<polyline points="{path}" fill="none" stroke="{line.color}" stroke-width="{line.width:.1f}"{dashes}/>'
+        stroke = f'stroke="{line.color}" stroke-width="{line.width:.1f}"{dashes}'
+        drawn = f'<polyline points="{path}" fill="none" {stroke}/>'
         if line.arrow and math.dist(places[0], places[-1]) > 5:
             (x0, y0), (x1, y1) = places[-2:]
             turn = f"translate({x1:.1f} {y1:.1f}) rotate({math.degrees(math.atan2(y1 - y0, x1 - x0)):.0f})"

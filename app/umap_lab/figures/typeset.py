@@ -27,7 +27,8 @@ class _HtmlWriter(Writer):
         return self.link(value) if self.link and value.ref else str(escape(value.text))
 
     def fraction(self, above: str, below: str) -> str:
-        return f'<span class="fraction"><span>{above}</span><span class="unseen"> over </span><span>{below}</span></span>'
+        over = '<span class="unseen"> over </span>'
+        return f'<span class="fraction"><span>{above}</span>{over}<span>{below}</span></span>'
 
     def power(self, base: str, exponent: str) -> str:
         return f"{base}<sup>{exponent}</sup>"

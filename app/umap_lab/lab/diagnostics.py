@@ -71,7 +71,7 @@ def _floors(s: Snapshot) -> Iterator[Finding]:
         yield Finding(
             "σ on its floor",
             f"Row sums reached: {listed(sums)}, against the target {fixed(np.log2(s.settings.neighbors), 3)}.",
-            "The neighbors within ρ fill the target by themselves, so any farther ones get almost no weight.",
+            "The neighbors within ρ fill the target alone, so any farther ones get almost no weight.",
         )
 
 

@@ -101,7 +101,13 @@ class Call(Expression):
         return self.function(*(part.evaluate(unknown) for part in self.parts))
 
 
-OPERATORS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": operator.truediv, "^": pow}
+OPERATORS: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "−": operator.sub,
+    "×": operator.mul,
+    "/": operator.truediv,
+    "^": pow,
+}
 BINDING = {"+": 1, "−": 1, "×": 2, "/": 2, "^": 3}
 
 

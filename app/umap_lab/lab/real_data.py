@@ -73,7 +73,7 @@ COLLECTED = {
             "digits",
             "Handwritten digits",
             "1,797 handwritten digits, each 8 × 8 pixels with ink from 0 to 16. "
-            "From the UCI Machine Learning Repository (Alpaydin and Kaynak 1998), CC BY 4.0.",
+            "From the UCI Machine Learning Repository (Alpaydin and Kaynak 1998), reported as CC BY 4.0.",
             partial(_shipped, "digits.csv"),
             picture=(8, 8),
         ),

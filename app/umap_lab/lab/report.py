@@ -9,6 +9,7 @@ from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
 from umap_lab.lab.notation import fixed, listed, short
 from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.spreadsheet import to_csv
 
 SUMMARIES = ("loss", "components", "edges", "pairs", "mean_edge_distance", "closest_pair", "a", "b")
 
@@ -67,6 +68,13 @@ def as_json(s: Snapshot) -> dict[str, Any]:
         },
         "diagnostics": [asdict(finding) for finding in diagnose(s)],
     }
+
+
+def map_csv(s: Snapshot) -> str:
+    """The fitted points, then any new points."""
+    ids = [*s.ids, *s.settings.prepared.new_ids]
+    places = [*s.positions.tolist(), *(s.placement.positions.tolist() if s.placement else ())]
+    return to_csv(["id", "x", "y"], ([name, *place] for name, place in zip(ids, places, strict=True)))
 
 
 def as_text(s: Snapshot, with_derivations: bool) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from umap_lab.core.curve import Curve
-from umap_lab.core.descent import STEPS, Objective, descend
+from umap_lab.core.descent import STEPS, Objective, Step, descend
 from umap_lab.core.embedding import seeded_fit
 from umap_lab.core.sampled_loss import estimate_losses
 from umap_lab.core.sampling import sampled_fit
@@ -62,7 +62,7 @@ def record_run(settings: Settings, union: csr_array, curve: Curve) -> Run:
         losses = estimate_losses(union, curve, maps, reporting("Measuring the loss"))
         return Run(steps, maps, losses.full, sampled_losses=losses.sampled, estimated=not losses.exact)
 
-    taken = []
+    taken: list[Step] = []
     for step in descend(Objective(union.toarray(), curve), next(epochs)):
         progress(len(taken) / STEPS)
         taken.append(step)

@@ -268,3 +268,7 @@ def applies(settings: Settings, name: str) -> bool:
         return not settings.dataset.hand_sized
     allowed = settings.allowed(name)
     return isinstance(allowed, Range) or len(allowed.labels) > 1
+
+
+def differences(before: Settings, after: Settings) -> dict[str, object]:
+    return {name: getattr(after, name) for name in FIELDS if getattr(after, name) != getattr(before, name)}

@@ -4,7 +4,7 @@ Tables, cards, lesson text, claims, exercises and the command line all read thes
 quantity, write one function under `@quantity` in the module for its stage.
 """
 
-from umap_lab.lab.quantities import calculator, fidelity, graph, instruments, layout, summaries, source
+from umap_lab.lab.quantities import calculator, fidelity, graph, instruments, layout, source, summaries
 from umap_lab.lab.quantities.registry import (
     QUANTITIES,
     WHOLES,
@@ -29,7 +29,7 @@ __all__ = [
     "layout",
     "look_up",
     "resolve",
-    "summaries",
     "source",
+    "summaries",
     "term",
 ]

@@ -12,7 +12,7 @@ from umap_lab.lab.expressions import Value
 from umap_lab.lab.preparation import OUTLIER
 from umap_lab.lab.progress import reporting
 from umap_lab.lab.quantities.graph import others_kept, source_rank, w
-from umap_lab.lab.quantities.layout import ITSELF, loss, map_distance, map_rank, q
+from umap_lab.lab.quantities.layout import loss, map_distance, map_rank, q
 from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.settings import Role
@@ -211,7 +211,7 @@ def _sampled_loss(s: Snapshot) -> float:
 @quantity("Sampled loss", _sampled_loss, "loss")
 def loss_of_sampling(s: Snapshot) -> Derivation:
     return Derivation(
-        "The loss that sampling lowers: r weighs each push, in place of 1 − w. It is counted from its least value.",
+        "The loss that sampling lowers, counted from its least value. r weighs each push, in place of 1 − w.",
         formula=r"\sum_{i<j} -w \ln q - r \ln(1 - q)",
         see=[repulsion(s, s.inspected, s.row(s.inspected).kept[0]), loss(s)],
     )

@@ -87,7 +87,7 @@ def rho(s: Snapshot, i: int) -> Derivation:
     place = min(c, len(apart))
     below, above = ladder[math.floor(place)], ladder[math.ceil(place)]
     return Derivation(
-        f"At local connectivity {c:g}, ρ reaches {place:g} of the way along {s.ids[i]}'s neighbors, nearest first."
+        f"At local connectivity {c:g}, ρ reaches {place:g} neighbors out from {s.ids[i]}, skipping duplicates."
         if c
         else "It is 0 because local connectivity 0 promises no neighbor a full weight.",
         below + place % 1 * (above - below) if place % 1 else below,
@@ -197,7 +197,9 @@ def degree(s: Snapshot, i: int) -> Derivation:
     row = s.row(i)
     return Derivation(
         f"{s.ids[i]} keeps {len(row.kept)} others, and also has an edge to any point that keeps it.",
-        Call("count", lambda *weights: np.count_nonzero(weights), *(w(s, i, j) for j in row.joined)),
+        Call(
+            "count", lambda *weights: sum(weight > 0 for weight in weights), *(w(s, i, j) for j in row.joined)
+        ),
         r"\#\{j : w_{ij} > 0\}",
     )
 
@@ -206,7 +208,7 @@ def degree(s: Snapshot, i: int) -> Derivation:
 def edges(s: Snapshot) -> Derivation:
     return Derivation(
         "An edge is a pair with w above 0. Counting at each point counts every edge twice.",
-        long_sum(lambda i: degree(s, i), np.diff(s.graph.union.indptr)) / 2,
+        0.5 * long_sum(lambda i: degree(s, i), np.diff(s.graph.union.indptr)),
         r"\#\{i < j : w_{ij} > 0\}",
         see=[pairs(s)],
     )

@@ -6,7 +6,7 @@ from umap_lab.core.calibration import decay
 from umap_lab.core.types import Floats
 from umap_lab.core.weightings import fixed_gaussian, hard_knn, tsne_row
 from umap_lab.lab.expressions import exp
-from umap_lab.lab.quantities.graph import DECAY, decayed, source_rank, not_kept, others_kept, sigma, target
+from umap_lab.lab.quantities.graph import DECAY, decayed, not_kept, others_kept, sigma, source_rank, target
 from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity, setting
 from umap_lab.lab.quantities.source import distance
 from umap_lab.lab.snapshot import Snapshot

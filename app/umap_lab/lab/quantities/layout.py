@@ -144,7 +144,7 @@ def loss(s: Snapshot) -> Derivation:
     shares = np.array([s.row(i).pair_loss.sum() for i in range(len(s.ids))])
     return Derivation(
         "The mismatch of q and w, over all pairs. Adding up by point counts each pair twice.",
-        long_sum(lambda i: point_loss(s, i), shares) / 2,
+        0.5 * long_sum(lambda i: point_loss(s, i), shares),
         formula,
     )
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -75,15 +76,15 @@ def names_of(snapshot: Snapshot, kind: str) -> Sequence[str]:
     return snapshot.ids if kind == "point" else snapshot.dataset.features
 
 
+def label_of(snapshot: Snapshot, ref: Ref) -> str:
+    entry = QUANTITIES[ref.name]
+    names = (names_of(snapshot, kind)[n] for kind, n in zip(entry.kinds, ref.args, strict=True))
+    return entry.label.format(*names) + ("" if ref.step is None else f" at step {ref.step}")
+
+
 def look_up(snapshot: Snapshot, ref: Ref) -> tuple[str, float]:
     """A number's label and value."""
-    entry = QUANTITIES[ref.name]
-    label = entry.label.format(
-        *(names_of(snapshot, kind)[n] for kind, n in zip(entry.kinds, ref.args, strict=True))
-    )
-    if ref.step is not None:
-        label += f" at step {ref.step}"
-    return label, float(entry.value(snapshot.at_step(ref.step), *ref.args))
+    return label_of(snapshot, ref), float(QUANTITIES[ref.name].value(snapshot.at_step(ref.step), *ref.args))
 
 
 def term(snapshot: Snapshot, ref: Ref) -> Value:
@@ -158,7 +159,11 @@ def _chosen(name: str, snapshot: Snapshot) -> Derivation:
     return Derivation(f"{FIELDS[name].label} is a setting: it is chosen, not computed.")
 
 
-for _name in ("neighbors", "connectivity", "min_dist", "seed", "iterations", "trials", "bandwidth", "perplexity",
-              "pair_u", "pair_v", "pair_distance"):  # fmt: skip
-    _value = partial(lambda name, snapshot: getattr(snapshot.settings, name), _name)
-    QUANTITIES[_name] = Quantity(FIELDS[_name].label, (), _value, partial(_chosen, _name), None, "")
+NUMERIC_SETTINGS = (
+    *("neighbors", "connectivity", "min_dist", "seed", "iterations"),
+    *("trials", "bandwidth", "perplexity", "pair_u", "pair_v", "pair_distance"),
+)
+QUANTITIES.update(
+    (name, Quantity(FIELDS[name].label, (), attrgetter(f"settings.{name}"), partial(_chosen, name), None, ""))
+    for name in NUMERIC_SETTINGS
+)

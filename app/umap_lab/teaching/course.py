@@ -1,0 +1,231 @@
+"""Read lesson files into lessons that are ready to run."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from umap_lab.core.types import InputError
+from umap_lab.lab import catalogue
+from umap_lab.lab.allowed import Allowed, Options
+from umap_lab.lab.dataset import Dataset
+from umap_lab.lab.notation import listed, quoted
+from umap_lab.lab.settings import FIELDS, Settings
+from umap_lab.lab.table import OWN, Choices, read_file
+from umap_lab.teaching.lesson import (
+    FREE,
+    Experiment,
+    FreeExploration,
+    Layout,
+    LessonFile,
+    Span,
+    Step,
+    TableFile,
+)
+
+BUILT_IN = Path(str(files("umap_lab.lessons")))
+RESERVED = ("explore", "practice", "lessons")  # Pages that are no lesson files
+RESERVED_DATA = (*catalogue.LABELS, OWN)
+
+SomeStep = TypeVar("SomeStep", bound=Step)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    id: str
+    path: Path
+    file: LessonFile
+    datasets: tuple[Dataset, ...]
+    runs: dict[str, Settings]
+    experiments: dict[str, Experiment]  # In order, with the transfer check last
+    free: FreeExploration
+
+    @property
+    def steps(self) -> dict[str, Step]:
+        return {**self.experiments, FREE: self.free}
+
+    @property
+    def slow(self) -> bool:
+        """Whether any of its runs takes long enough to notice."""
+        return not all(run.dataset.hand_sized for run in self.runs.values())
+
+    def is_transfer(self, step: str) -> bool:
+        return self.file.transfer is not None and step == self.file.transfer.id
+
+    def place_of(self, step: str) -> str:
+        """Where a step stands in the file."""
+        if step == FREE or self.is_transfer(step):
+            return FREE if step == FREE else "transfer"
+        return f"experiments[{list(self.experiments).index(step) + 1}]"
+
+    def heading(self, step: str) -> str:
+        if step == FREE or self.is_transfer(step):
+            return "Free exploration" if step == FREE else "Transfer check"
+        return f"Experiment {list(self.experiments).index(step) + 1} of {len(self.file.experiments)}"
+
+
+Course = dict[str, Lesson]
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place before the message of any mistake found there."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def lesson_paths(folder: Path) -> list[Path]:
+    paths = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
+    if not paths and not folder.is_file():
+        raise InputError(f"{folder} is no folder with lesson files (*.toml) in it.")
+    return paths or [folder]
+
+
+def load_course(own: Path | None = None) -> Course:
+    """A teacher's own lessons, then the built-in ones that they do not replace."""
+    course: Course = {}
+    for folder in filter(None, (own, BUILT_IN)):
+        for lesson in sorted(map(load_lesson, lesson_paths(folder)), key=lambda lesson: lesson.file.order):
+            course.setdefault(lesson.id, lesson)
+    return course
+
+
+def load_lesson(path: Path) -> Lesson:
+    with at(path):
+        if path.stem in RESERVED or not re.fullmatch(r"[\w .-]{1,60}", path.stem):
+            raise InputError(
+                f"Rename the file: use letters, digits and hyphens, and none of {listed(RESERVED)}."
+            )
+        file = _parse(path)
+        datasets = tuple(_datasets(file, path.parent))
+        runs = _runs(file.runs, Settings(shelf=datasets))
+        steps = [_inherit(step, file) for step in (*file.experiments, file.transfer) if step]
+        if len({FREE, *(step.id for step in steps)}) <= len(steps):
+            raise InputError(f"experiments: Each needs an id of its own, other than {FREE}.")
+        free = _inherit(file.free or FreeExploration(start=steps[0].start), file)
+        lesson = Lesson(path.stem, path, file, datasets, runs, {step.id: step for step in steps}, free)
+        for name, step in lesson.steps.items():
+            with at(lesson.place_of(name)):
+                _check_names(lesson, step)
+        return lesson
+
+
+def limits_of(step: Step, settings: Settings) -> dict[str, Allowed]:
+    """How a step narrows its controls."""
+    limits: dict[str, Allowed] = {}
+    for name, given in step.allowed.items():
+        if isinstance(given, Span):
+            limits[name] = given.as_range()
+        else:
+            allowed = settings.allowed(name)
+            labels = allowed.labels if isinstance(allowed, Options) else {}
+            limits[name] = Options({value: labels.get(value, str(value)) for value in given})
+    return limits
+
+
+def check_name(kind: str, name: str, known: Mapping[str, object]) -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name, list(known), n=1)
+        advice = f"Did you mean {close[0]}?" if close else f"Choose from {listed(list(known), 30, 'or')}."
+        raise InputError(f"Unknown {kind} {quoted(name)}. {advice}")
+
+
+def _parse(path: Path) -> LessonFile:
+    try:
+        return LessonFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise InputError("The file is not UTF-8 text. Save it with that encoding.") from None
+    except (OSError, RecursionError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"The file cannot be read as TOML: {error}") from None
+    except ValidationError as error:
+        raise InputError(_explain(error)) from None
+
+
+def _explain(error: ValidationError) -> str:
+    """The likeliest cause, at its place. A misspelt key also leaves one missing, so unknown keys go first."""
+    problems = error.errors()
+    # A [data] table is checked against both of its forms; the one that fits worse only adds noise.
+    forms = [sum(form in problem["loc"] for problem in problems) for form in ("TypedData", "TableFile")]
+    worse = "TypedData" if forms[0] > forms[1] else "TableFile"
+    problems = [problem for problem in problems if worse not in problem["loc"]] or problems
+    problem = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
+    keys = [
+        key
+        for key in problem["loc"]
+        if not re.search(r"\[|^(Span|TypedData|TableFile|str|float|int)$", str(key))
+    ]
+    place = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+    words = {
+        "extra_forbidden": "Unknown key",
+        "missing": "This is missing",
+        "string_pattern_mismatch": "An id has letters, digits and hyphens only",
+    }
+    return f"{place}: {words.get(problem['type'], problem['msg'].removeprefix('Value error, '))}."
+
+
+def _datasets(file: LessonFile, folder: Path) -> Iterator[Dataset]:
+    for name, entry in file.data.items():
+        with at(f"data.{name}"):
+            if name in RESERVED_DATA:
+                raise InputError("A built-in data set has this name. Choose another.")
+            yield _from_table(name, entry, folder) if isinstance(entry, TableFile) else entry.make(name)
+
+
+def _from_table(name: str, entry: TableFile, folder: Path) -> Dataset:
+    choices = Choices(
+        entry.id_column, entry.label_column, tuple(entry.ignore), drop_missing=entry.drop_missing
+    )
+    reading = read_file(folder / entry.file, choices)
+    return replace(
+        reading.dataset, name=name, label=entry.label, note=" ".join([entry.note, *reading.report])
+    )
+
+
+def _runs(tables: dict[str, dict[str, Any]], defaults: Settings) -> dict[str, Settings]:
+    runs: dict[str, Settings] = {}
+    for name, table in tables.items():
+        with at(f"runs.{name}"):
+            if name == "now" or not name.isidentifier():
+                raise InputError("A run's name has letters, digits and underscores only, and is not `now`.")
+            changes = dict(table)
+            if (parent := changes.pop("from", None)) is None:
+                runs[name] = defaults.opened(changes)
+            else:
+                check_name("earlier run", str(parent), runs)
+                base = runs[parent]
+                # A run keeps all that it does not name, its step too.
+                kept = (
+                    {"iterations": base.iterations}
+                    if base.solver == "full-pair" and "solver" not in changes
+                    else {}
+                )
+                runs[name] = base.edited(kept | changes)
+    return runs
+
+
+def _inherit(step: SomeStep, file: LessonFile) -> SomeStep:
+    inherited = {key: getattr(file, key) for key in Layout.model_fields if key not in step.model_fields_set}
+    return step.model_copy(update=inherited | {"allowed": file.allowed | step.allowed})
+
+
+def _check_names(lesson: Lesson, step: Step) -> None:
+    goal = step.goal if isinstance(step, Experiment) else None
+    for key, names, known in (
+        ("start", [step.start], lesson.runs),
+        ("goal", [goal] if goal else [], lesson.runs),
+        ("beside", step.beside, lesson.runs),
+        ("controls", step.controls, FIELDS),
+        ("allowed", step.allowed, FIELDS),
+    ):
+        for name in names:
+            with at(key):
+                check_name("setting" if known is FIELDS else "run", name, known)

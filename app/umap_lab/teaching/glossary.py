@@ -1,0 +1,42 @@
+"""The course's terms, which open a definition wherever they appear."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+
+from markupsafe import Markup, escape
+
+
+@dataclass(frozen=True)
+class Term:
+    title: str
+    pattern: str  # A regular expression for the ways it is written
+    definition: str
+
+
+_entries = tomllib.loads((files("umap_lab.assets") / "glossary.toml").read_text(encoding="utf-8"))
+GLOSSARY = {name: Term(**entry) for name, entry in _entries.items()}
+_ANY_TERM = re.compile(
+    "|".join(rf"(?<!\w)(?P<{name}>{term.pattern})(?!\w)" for name, term in GLOSSARY.items())
+)
+
+
+def terms_in(text: str) -> list[str]:
+    return list(dict.fromkeys(match.lastgroup or "" for match in _ANY_TERM.finditer(text)))
+
+
+def term_button(name: str, text: str) -> Markup:
+    return Markup('<button type="button" class="term" popovertarget="term-{}">{}</button>').format(name, text)
+
+
+def with_terms(text: str, seen: set[str] | None = None) -> Markup:
+    """Plain text as HTML, with a button on each term that is not yet in `seen`."""
+    seen = set() if seen is None else seen
+    parts, end = [], 0
+    for match in _ANY_TERM.finditer(text):
+        if (name := match.lastgroup or "") not in seen:
+            seen.add(name)
+            parts += [escape(text[end : match.start()]), term_button(name, match[0])]
+            end = match.end()
+    return Markup().join([*parts, text[end:]])
