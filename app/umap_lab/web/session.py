@@ -1,0 +1,162 @@
+"""One open page: take its actions in turn, and answer each with what changed on screen."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import TypeAdapter, ValidationError
+
+from umap_lab.core.types import InputError
+from umap_lab.lab import progress
+from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, Visit
+from umap_lab.web.frame import REGIONS, Frame, SliderState
+
+MOST_WAITING = 20  # A page sends one action at a time, so it never has more than two waiting.
+PROGRESS_EVERY = 0.15  # seconds
+FAULT = "Something went wrong on the server. Your progress is kept; try another setting, or reload."
+
+Result = TypeVar("Result")
+Send = Callable[[str, dict[str, SliderState] | None], None]
+
+log = logging.getLogger(__name__)
+workers = ThreadPoolExecutor(16, "umap-lab")
+read_visit = TypeAdapter(Visit).validate_python
+as_json = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+class Superseded(Exception):
+    """A newer action has come, or the page has closed, so the work under way is no longer wanted."""
+
+
+class Session:
+    def __init__(self, open_activity: Callable[[Visit], Activity], send: Send) -> None:
+        self.open_activity, self.send = open_activity, send
+        self.activity: Activity | None = None
+        self.loop = asyncio.get_running_loop()
+        self.waiting: deque[object] = deque()
+        self.task: asyncio.Task[None] | None = None
+        self.outdated = self.closed = False
+        self.sent: dict[str, bytes] = {}
+        self.reported = 0.0
+
+    def receive(self, message: object) -> None:
+        if len(self.waiting) < MOST_WAITING:
+            self.waiting.append(message)
+        self._wake()
+
+    def refresh(self) -> None:
+        self.outdated = True
+        self.loop.call_soon_threadsafe(self._wake)
+
+    def close(self) -> None:
+        self.closed = True
+        self.waiting.clear()
+        if self.activity:
+            self.activity.detach()
+
+    def _wake(self) -> None:
+        if self.task is None and not self.closed:
+            self.task = self.loop.create_task(self._work())
+
+    async def _work(self) -> None:
+        while not self.closed and (self.waiting or self.outdated):
+            answer: dict[str, Any] = {}
+            try:
+                if self.waiting:
+                    answer = {"answered": True}
+                    answer |= await self._act(self.waiting.popleft())
+                await self._show(answer)
+            except Superseded:
+                pass
+            except Exception:
+                log.exception("A page could not be updated")
+                self._send(answer | {"message": FAULT, "settled": True})
+        self.task = None
+
+    async def _act(self, message: Any) -> dict[str, Any]:
+        slow = self.activity is None or self.activity.slow_to_act
+        try:
+            reply = await self._run(partial(self._apply, message), slow, gives_way=False) or {}
+        except InputError as error:
+            return {"message": str(error), "refused": True}
+        assert self.activity
+        notice, self.activity.message = self.activity.message, ""
+        return {"message": notice, **reply}
+
+    def _apply(self, text: Any) -> Reply:
+        try:
+            message = orjson.loads(text)
+        except orjson.JSONDecodeError:
+            message = None
+        if not isinstance(message, dict) or not isinstance(name := message.pop("do", None), str):
+            raise InputError(NOT_UNDERSTOOD)
+        if name != "open":
+            if self.activity is None:
+                raise InputError(NOT_UNDERSTOOD)
+            return self.activity.act(name, message)
+        try:
+            visit = read_visit(message)
+        except ValidationError:
+            raise InputError(NOT_UNDERSTOOD) from None
+        before, self.activity = self.activity, self.open_activity(visit)
+        if before:
+            before.detach()
+        self.activity.attach(self.refresh)
+        if self.closed:
+            self.activity.detach()
+        return None
+
+    async def _show(self, answer: dict[str, Any]) -> None:
+        if self.activity is None or answer.get("partial"):
+            return self._send(answer)
+        if slow := self.activity.slow_to_render:
+            # Answer at once, so that the page is free to send a newer edit.
+            self._send(answer)
+            answer.clear()
+        self.outdated = False
+        frame = await self._run(self.activity.render, slow, gives_way=True)
+        self._send(answer | self._changes(frame) | {"settled": True}, frame.sliders)
+
+    async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
+        if not slow:
+            return work()
+        self.reported = time.monotonic()
+        context = copy_context()
+        context.run(progress.listener.set, partial(self._report, gives_way))
+        return await self.loop.run_in_executor(workers, context.run, work)
+
+    def _report(self, gives_way: bool, stage: str, done: float) -> None:
+        if self.closed or (gives_way and self.waiting):
+            self.outdated = True
+            raise Superseded
+        if (now := time.monotonic()) > self.reported + PROGRESS_EVERY:
+            self.reported = now
+            self.loop.call_soon_threadsafe(self._send, {"busy": {"stage": stage, "done": float(done)}})
+
+    def _changes(self, frame: Frame) -> dict[str, Any]:
+        """The parts of the frame that the browser does not have yet."""
+        parts: dict[str, object] = {
+            name: getattr(frame, name) for name in ("title", "address", "link", "run")
+        }
+        parts |= {f"region:{name}": str(frame.regions.get(name, "")) for name in REGIONS}
+        parts |= {f"store:{key}": value for key, value in frame.stored.items()}
+        for name, drawing in frame.plots.items():
+            parts |= {f"cloud:{name}": drawing.cloud, f"plot:{name}": replace(drawing, cloud=None)}
+        encoded = {name: as_json(part, default=str) for name, part in parts.items()}
+        changed = {
+            name: orjson.Fragment(part) for name, part in encoded.items() if self.sent.get(name) != part
+        }
+        self.sent |= encoded
+        return {"parts": changed}
+
+    def _send(self, answer: dict[str, Any], sliders: dict[str, SliderState] | None = None) -> None:
+        if answer and not self.closed:
+            self.send(as_json(answer).decode(), sliders)

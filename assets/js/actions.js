@@ -1,0 +1,101 @@
+// What clicks, keys and forms mean. The HTML says it in data attributes:
+// data-do names an action and the other data-* are its arguments; data-edit names a setting.
+import { outbox } from "./connection.js";
+import { copyLink, showBusy, showMessage } from "./notices.js";
+import { playback } from "./playback.js";
+import { plots } from "./plots.js";
+import { oneTabStop, restoreFields } from "./regions.js";
+
+const PIECE = 2 ** 20;
+
+function send(action) {
+  if (!["choose", "back", "show_tab", "pick"].includes(action.do)) playback.stop();
+  return outbox.send(action);
+}
+
+async function edit(field) {
+  const answer = await send({ do: "edit", name: field.dataset.edit, value: field.value });
+  if (answer.refused) restoreFields();
+}
+
+async function upload(file, name) {
+  for (let offset = 0; ; offset += PIECE) {
+    showBusy({ stage: "Reading your table", done: offset / (file.size || 1) });
+    const address = await new Promise((resolve) => {
+      const reader = new FileReader();
+      reader.onloadend = () => resolve(reader.result);
+      reader.readAsDataURL(file.slice(offset, offset + PIECE));
+    });
+    if (address === null) return showBusy(), showMessage(`${name} could not be read.`);
+    const answer = await send({ do: "send_table", name, size: file.size, offset, piece: address.split(",")[1] ?? "" });
+    if (!answer.partial) return;
+  }
+}
+
+async function click({ target }) {
+  const button = target.closest("button");
+  if (!button) return;
+  const data = button.dataset;
+  if (data.ref) {
+    await send({ do: "choose", ref: data.ref, deeper: "deeper" in data });
+    showCard();
+  } else if (data.row) send({ do: "pick", row: Number(data.row) });
+  else if (data.edit) edit(button);
+  else if (data.do) (!data.confirm || confirm(data.confirm)) && send({ ...data, confirm: undefined });
+  else if (data.turn) plots.get(data.plot).turn(...data.turn.split(",").map(Number));
+  else if (data.zoom) plots.get(data.plot).zoomBy(Number(data.zoom));
+  else if (button.id === "play") playback.toggle(Number(data.step));
+  else if (button.id === "copy-link") copyLink();
+  else if (button.id === "dismiss") showMessage("");
+}
+
+// On a narrow screen the card may be out of sight.
+const showCard = () => document.getElementById("card").scrollIntoView({ block: "nearest" });
+
+function change({ target }) {
+  if (target.dataset.edit) edit(target);
+  else if (target.id === "table-file" && target.files.length) {
+    upload(target.files[0], target.files[0].name).then(() => (target.value = ""));
+  }
+}
+
+function submit(event) {
+  event.preventDefault();
+  const form = event.target;
+  if (form.id === "paste-table") return upload(new Blob([form.elements.table.value]), "Pasted table");
+  const action = { ...form.dataset };
+  for (const [name, value] of new FormData(form, event.submitter)) {
+    if (name.endsWith("[]")) (action[name.slice(0, -2)] ??= []).push(value);
+    else action[name] = value;
+  }
+  send(action);
+}
+
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+
+function keydown(event) {
+  const [down, across] = ARROWS[event.key] ?? [];
+  if (down === undefined || event.altKey || event.metaKey) return;
+  const { target } = event;
+  const grid = target.closest("[data-grid]");
+  let next;
+  if (target.role === "tab") {
+    const tabs = [...target.parentNode.children];
+    next = tabs.at((tabs.indexOf(target) + across + down) % tabs.length);
+    next.click();
+  } else if (grid && target.closest("tbody")) {
+    const rows = [...grid.querySelectorAll("tbody tr")].map((row) => [...row.querySelectorAll("button")]);
+    const filled = rows.filter((row) => row.length);
+    const row = filled.findIndex((buttons) => buttons.includes(target));
+    const buttons = filled[row + down] ?? filled[row];
+    next = buttons[Math.max(0, Math.min(filled[row].indexOf(target) + across, buttons.length - 1))];
+    oneTabStop(grid, next);
+  } else return;
+  event.preventDefault();
+  next.focus();
+}
+
+export function listen() {
+  for (const handler of [click, change, submit, keydown]) document.addEventListener(handler.name, handler);
+  plots.onPick = (row) => send({ do: "pick", row });
+}

@@ -1,0 +1,75 @@
+// Patch the server's HTML into the page. Sliders and plots live on in their slots, and focus stays useful.
+const mounted = new Map();
+const latest = {};
+
+export function mount(name, element) {
+  mounted.set(name, element);
+  fillSlots();
+}
+
+function fillSlots() {
+  for (const slot of document.querySelectorAll("[data-slot]")) {
+    const element = mounted.get(slot.dataset.slot);
+    if (element && element.parentNode !== slot) slot.replaceChildren(element);
+  }
+}
+
+const typedInto = new WeakSet();
+addEventListener("input", ({ target }) => target.form && typedInto.add(target));
+addEventListener("submit", ({ target }) => [...target.elements].forEach((field) => typedInto.delete(field)));
+
+const callbacks = {
+  beforeNodeMorphed(old, fresh) {
+    if (old.nodeType !== Node.ELEMENT_NODE) return true;
+    if (old.dataset.slot && old.dataset.slot === fresh.dataset?.slot) {
+      if (fresh.ariaLabel) old.ariaLabel = fresh.ariaLabel;
+      return false;
+    }
+    // What the learner has typed but not yet sent is theirs.
+    const theirs = (typedInto.has(old) || "keeps" in old.dataset) && old.name === fresh.name;
+    if (theirs) return false;
+    if (old.tagName === "DETAILS" && old.id === fresh.id) fresh.open ||= old.open;
+    return true;
+  },
+};
+
+function morph(name) {
+  const region = document.getElementById(name);
+  const [focused, hadFocus] = [document.activeElement, region.contains(document.activeElement)];
+  const said = focused.textContent;
+  Idiomorph.morph(region, latest[name], { morphStyle: "innerHTML", callbacks });
+  // If the focused element is gone, or now stands for something else, go to what comes next.
+  const moved = !focused.isConnected || (name === "card" && focused.textContent !== said);
+  const next = region.querySelector("[data-focus]");
+  if (hadFocus && next && (moved || focused.matches(".steps button"))) next.focus();
+}
+
+export function showRegions(changed) {
+  Object.assign(latest, changed);
+  for (const name in changed) morph(name);
+  fillSlots();
+  for (const grid of document.querySelectorAll("[data-grid]")) oneTabStop(grid);
+  requestAnimationFrame(reachScrollers);
+}
+
+// After a refused edit the server's HTML is unchanged, but the field is not.
+export function restoreFields() {
+  for (const name of ["controls", "tabs", "guide"]) if (name in latest) morph(name);
+  showRegions({});
+}
+
+export function oneTabStop(grid, stop) {
+  const buttons = [...grid.querySelectorAll("tbody button")];
+  const isChosen = (button) => button.dataset.ref && button.ariaCurrent;
+  stop ??= buttons.find((button) => button === document.activeElement) ?? buttons.find(isChosen) ?? buttons[0];
+  for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+}
+
+// A box that scrolls must be within the keyboard's reach.
+function reachScrollers() {
+  for (const box of document.querySelectorAll("[data-scrolls]")) {
+    if (box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+addEventListener("resize", reachScrollers);
