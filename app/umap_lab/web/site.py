@@ -14,10 +14,11 @@ from umap_lab.web.activity import PLACE, Activity, Visit
 from umap_lab.web.contents import Contents
 from umap_lab.web.guided import Guided
 from umap_lab.web.open_lab import OpenLab
+from umap_lab.web.practice import PRACTICE, Practice
 from umap_lab.web.views import VIEWS
 
 Page = Callable[[Course, Visit, dict[str, str]], Activity]
-PAGES: dict[str, Page] = {EXPLORE: OpenLab.open, "lessons": Contents}
+PAGES: dict[str, Page] = {EXPLORE: OpenLab.open, PRACTICE: Practice.open, "lessons": Contents}
 
 
 class Site:
