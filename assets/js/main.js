@@ -8,7 +8,9 @@ import { mount, showRegions } from "./regions.js";
 import { storage } from "./storage.js";
 
 const start = JSON.parse(document.getElementById("start").textContent);
-const open = () => outbox.send({ do: "open", query: location.search, stored: storage.all() });
+// A secret stands after the #, where no proxy logs it.
+const query = () => location.search + (location.hash.includes("=") ? location.hash.replace("#", "&") : "");
+const open = () => outbox.send({ do: "open", query: query(), stored: storage.all() });
 
 function show(frame) {
   const regions = {};
@@ -53,5 +55,6 @@ window.umapLab = {
 
 plots.template = start.plot;
 listen();
+addEventListener("hashchange", () => location.reload());
 storage.onChangeElsewhere(open);
 connect(start.token);

@@ -43,7 +43,7 @@ export const storage = {
     address = query;
     const write = () => {
       addressTimer = null;
-      if (!address || location.search === address) return;
+      if (!address || location.search + location.hash === address) return;
       history.replaceState(null, "", address);
       addressTimer = setTimeout(write, 400);
     };

@@ -84,7 +84,8 @@ def build_graph(
 ) -> Graph:
     """Neighbors, then ρ and σ, then directed weights, then their union."""
     check_points(points)
-    if not 2 <= k <= (most := largest_k(len(points), convention)):
+    most = largest_k(len(points), convention)
+    if not 2 <= k <= most:
         raise InputError(f"Neighbors must be from 2 to {most} for {len(points)} points, not {k}.")
     neighbors = nearest_neighbors(points, others_kept(k, convention), metric, stage(progress, 0, 0.9))
     calibration = calibrate(neighbors.distances, k, connectivity, stage(progress, 0.9, 1))

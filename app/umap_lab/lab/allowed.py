@@ -26,6 +26,8 @@ class Range:
         return f"a whole number {span}" if self.step == 1 else f"{span} in steps of {short(self.step)}"
 
     def values(self) -> list[Any]:
+        if isinstance(self.low, int) and isinstance(self.step, int):
+            return list(range(self.low, int(self.high) + 1, self.step))
         count = int((self.high - self.low) / self.step + 1e-9) + 1
         return [self.tidy(self.low + place * self.step) for place in range(count)]
 

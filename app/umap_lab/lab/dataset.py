@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from threading import Condition
 from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
+from propcache import cached_property
 
 from umap_lab.core.graph import check_points
 from umap_lab.core.types import Floats, InputError

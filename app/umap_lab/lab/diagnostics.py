@@ -8,7 +8,7 @@ import numpy as np
 from umap_lab.core.neighbors import TIE, nearest_neighbors
 from umap_lab.core.types import Indices
 from umap_lab.lab.notation import fixed, listed
-from umap_lab.lab.progress import reporting
+from umap_lab.lab.progress import long_job
 from umap_lab.lab.quantities.summaries import one_way
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
@@ -49,7 +49,9 @@ def _ties(s: Snapshot) -> Iterator[Finding]:
     kept = s.graph.neighbors.indices.shape[1]
     if kept + 1 >= len(s.ids):
         return
-    wider = nearest_neighbors(s.features, kept + 1, s.settings.metric, reporting("Looking for ties"))
+    wider = long_job(
+        "Looking for ties", len(s.ids), nearest_neighbors, s.features, kept + 1, s.settings.metric
+    )
     tied = np.flatnonzero(wider.distances[:, -1] <= wider.distances[:, -2] * (1 + TIE))
     cases = [
         f"{s.ids[i]} keeps {s.ids[wider.indices[i, -2]]} over {s.ids[wider.indices[i, -1]]}" for i in tied
@@ -70,8 +72,8 @@ def _floors(s: Snapshot) -> Iterator[Finding]:
     if sums:
         yield Finding(
             "σ on its floor",
-            f"Row sums reached: {listed(sums)}, against the target {fixed(np.log2(s.settings.neighbors), 3)}.",
-            "The neighbors within ρ fill the target alone, so any farther ones get almost no weight.",
+            f"Row sums reached: {listed(sums)}. The target is {fixed(np.log2(s.settings.neighbors), 3)}.",
+            "The neighbors within ρ fill the target alone, so farther ones get almost no weight.",
         )
 
 

@@ -1,6 +1,7 @@
 """A whole fit, recorded frame by frame."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,9 +11,8 @@ from umap_lab.core.descent import STEPS, Objective, Step, descend
 from umap_lab.core.embedding import seeded_fit
 from umap_lab.core.sampled_loss import estimate_losses
 from umap_lab.core.sampling import sampled_fit
-from umap_lab.core.types import Floats
-from umap_lab.lab.progress import reporting
-from umap_lab.lab.settings import Settings
+from umap_lab.core.start import Start
+from umap_lab.core.types import Floats, Progress, stage
 
 # The start of the eight points in the UMAP playground of AI Grounds
 EIGHT = [
@@ -48,18 +48,25 @@ def fixed_start(n: int) -> Floats:
     return np.vstack([EIGHT[:n], np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])])
 
 
-def record_run(settings: Settings, union: csr_array, curve: Curve) -> Run:
-    features, progress = settings.prepared.features, reporting("Fitting the map")
-    if settings.start == "fixed":
-        start = fixed_start(len(features))
-        epochs = sampled_fit(union, curve, start, np.random.default_rng(settings.seed), progress=progress)
+def record_run(
+    union: csr_array,
+    features: Floats,
+    curve: Curve,
+    solver: str,
+    start: Start | Literal["fixed"],
+    seed: int,
+    steps: list[int],
+    progress: Progress,
+) -> Run:
+    if start == "fixed":
+        positions, rng = fixed_start(len(features)), np.random.default_rng(seed)
+        epochs = sampled_fit(union, curve, positions, rng, progress=stage(progress, 0, 0.9))
     else:
-        epochs = seeded_fit(union, features, curve, settings.start, settings.seed, progress)
+        epochs = seeded_fit(union, features, curve, start, seed, stage(progress, 0, 0.9))
 
-    steps = settings.allowed("iterations").values()
-    if settings.solver == "sampled":
-        maps = np.array([positions for epoch, positions in enumerate(epochs) if epoch % steps[1] == 0])
-        losses = estimate_losses(union, curve, maps, reporting("Measuring the loss"))
+    if solver == "sampled":
+        maps = np.array([positions for epoch, positions in enumerate(epochs) if epoch in steps])
+        losses = estimate_losses(union, curve, maps, stage(progress, 0.9, 1))
         return Run(steps, maps, losses.full, sampled_losses=losses.sampled, estimated=not losses.exact)
 
     taken: list[Step] = []

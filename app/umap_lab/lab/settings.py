@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
 from typing import Any, Literal, Self
+
+from propcache import cached_property
 
 from umap_lab.core.descent import STEPS
 from umap_lab.core.distances import Metric, directions

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 from scipy.sparse import csr_array
 
 from umap_lab.core.calibration import decay, search_sigma
@@ -18,9 +18,9 @@ from umap_lab.core.supervision import supervise
 from umap_lab.core.transform import Placement, transform
 from umap_lab.core.types import Floats, Indices
 from umap_lab.lab.dataset import Result
-from umap_lab.lab.progress import reporting
+from umap_lab.lab.progress import long_job
 from umap_lab.lab.runs import Run, record_run
-from umap_lab.lab.settings import RUN, Role, Settings
+from umap_lab.lab.settings import Role, Settings
 
 
 class Snapshot:
@@ -36,18 +36,19 @@ class Snapshot:
         roles = [role for role in Role if role.value <= depends_on.value]
         return self.settings.original.remember((name, self.settings.values(*roles)), compute)
 
+    def worked_out(self, stage: str, depends_on: Role, job: Callable[..., Result], *recipe: object) -> Result:
+        """The same, for a function that may take long enough to show its progress."""
+        return self.remember(job, depends_on, lambda: long_job(stage, len(self.ids), job, *recipe))
+
     def at_step(self, step: int | None) -> "Snapshot":
         same = step is None or step == self.settings.iterations
         return self if same else Snapshot(replace(self.settings, iterations=step or 0))
 
     @cached_property
     def graph(self) -> Graph:
-        s, progress = self.settings, reporting("Finding neighbors")
-        return self.remember(
-            "graph",
-            Role.GRAPH,
-            lambda: build_graph(self.features, s.neighbors, s.convention, s.metric, s.connectivity, progress),
-        )
+        s = self.settings
+        recipe = (self.features, s.neighbors, s.convention, s.metric, s.connectivity)
+        return self.worked_out("Finding neighbors", Role.GRAPH, build_graph, *recipe)
 
     @cached_property
     def union(self) -> csr_array:
@@ -78,7 +79,9 @@ class Snapshot:
 
     @cached_property
     def run(self) -> Run:
-        return self.remember("run", RUN[-1], lambda: record_run(self.settings, self.union, self.curve))
+        s, steps = self.settings, self.settings.allowed("iterations").values()
+        recipe = (self.union, self.features, self.curve, s.solver, s.start, s.seed, steps)
+        return self.worked_out("Fitting the map", Role.MAP, record_run, *recipe)
 
     @cached_property
     def frame(self) -> int:
@@ -105,12 +108,8 @@ class Snapshot:
         if not len(new):
             return None
         k, rng = min(s.neighbors, len(self.ids)), np.random.default_rng(s.seed)
-        progress = reporting("Placing new points")
-        return self.remember(
-            "placement",
-            Role.STEP,
-            lambda: transform(new, self.features, self.positions, k, self.curve, rng, s.metric, progress),
-        )
+        recipe = (new, self.features, self.positions, k, self.curve, rng, s.metric)
+        return self.worked_out("Placing new points", Role.STEP, transform, *recipe)
 
     @cached_property
     def inspected(self) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal, Self
 
+from propcache import cached_property
 from pydantic import BaseModel, ConfigDict
 
 from umap_lab.core.types import InputError

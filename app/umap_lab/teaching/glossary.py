@@ -17,9 +17,8 @@ class Term:
 
 _entries = tomllib.loads((files("umap_lab.assets") / "glossary.toml").read_text(encoding="utf-8"))
 GLOSSARY = {name: Term(**entry) for name, entry in _entries.items()}
-_ANY_TERM = re.compile(
-    "|".join(rf"(?<!\w)(?P<{name}>{term.pattern})(?!\w)" for name, term in GLOSSARY.items())
-)
+_PATTERNS = "|".join(f"(?P<{name}>{term.pattern})" for name, term in GLOSSARY.items())
+_ANY_TERM = re.compile(rf"(?<!\w)(?:{_PATTERNS})(?!\w)")
 
 
 def terms_in(text: str) -> list[str]:

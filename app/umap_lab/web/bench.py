@@ -2,13 +2,16 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from umap_lab.core.types import InputError
 from umap_lab.figures.curves import lowered_losses
+from umap_lab.figures.drawing import Drawing
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.links import Link
@@ -16,15 +19,20 @@ from umap_lab.lab.quantities import exists
 from umap_lab.lab.report import convention_line, status_line
 from umap_lab.lab.settings import RUN, Settings, applies
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.table import OWN
 from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, action
 from umap_lab.web.card import card
-from umap_lab.web.frame import Frame
+from umap_lab.web.frame import Frame, SliderState
 from umap_lab.web.scene import Scene
 from umap_lab.web.templates import render
 from umap_lab.web.views import VIEWS, control_for
 
 TOKEN = re.compile(r"(\w+)((?::[0-9]{1,6}){0,2})(?:@([0-9]{1,6}))?")
 LONGEST_TRAIL = 100
+SHARED_BENCHES = 400
+
+Names = tuple[str, ...]
+Drawn = tuple[Mapping[str, str], dict[str, Drawing], dict[str, SliderState]]
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ class Bench(Activity):
         if not chosen or not exists(Snapshot(self.settings), chosen):
             raise InputError("That number is no longer on the page.")
         trail = (
-            self._valid_trail(Snapshot(self.settings)) or (self._first_card(Snapshot(self.settings)),)
+            self._valid_trail(Snapshot(self.settings)) or (_first_card(Snapshot(self.settings)),)
             if deeper
             else ()
         )
@@ -105,29 +113,56 @@ class Bench(Activity):
         trail = () if scene.hidden else self._valid_trail(s)
         scene.tab = self.tab if self.tab in tabs else next(iter(tabs), "")
         scene.chosen = trail[-1] if trail else None
-        controls = [
-            control_for(scene, name)
-            for name in scene.controls
-            if name != "point" and applies(s.settings, name)
-        ]
-        regions = {
-            "controls": render("controls", scene=scene, controls=controls, can_reset=arrangement.can_reset),
-            "views": render("views", scene=scene, views={name: VIEWS[name] for name in views}),
-            "tabs": render("tabs", scene=scene, tabs={name: VIEWS[name] for name in tabs}),
-            "card": card(scene, trail or (self._first_card(s),), chosen=bool(trail)),
-            "status": render(
-                "status", status=status_line(s, scene.hidden_names), convention=convention_line(s)
-            ),
-        }
+        drawn = _draw_shared if _is_common(scene) else _draw
+        regions, plots, sliders = drawn(scene, tuple(views), tuple(tabs), trail, arrangement.can_reset)
+        scene.plots, scene.sliders = dict(plots), dict(sliders)
         link = "" if scene.hidden or scene.locked else Link(self.settings, tab=self.tab).query()
         return Frame(title, dict(regions), scene.plots, scene.sliders, link=link, run=self._run_name())
 
     def _valid_trail(self, s: Snapshot) -> tuple[Ref, ...]:
         return self.trail if self.trail_data == s.ids and all(exists(s, ref) for ref in self.trail) else ()
 
-    def _first_card(self, s: Snapshot) -> Ref:
-        return Ref("u", (s.inspected, s.row(s.inspected).kept[:2][-1]))
-
     def _run_name(self) -> str:
         stops = self.allowed("iterations")
         return str(hash((self.settings.original, self.settings.values(*RUN), str(stops))))
+
+
+def _first_card(s: Snapshot) -> Ref:
+    return Ref("u", (s.inspected, s.row(s.inspected).kept[:2][-1]))
+
+
+def _draw(scene: Scene, views: Names, tabs: Names, trail: tuple[Ref, ...], can_reset: bool) -> Drawn:
+    s = scene.snapshot
+    shown = [name for name in scene.controls if name != "point" and applies(s.settings, name)]
+    controls = [control_for(scene, name) for name in shown]
+    regions = {
+        "controls": render("controls", scene=scene, controls=controls, can_reset=can_reset),
+        "views": render("views", scene=scene, views={name: VIEWS[name] for name in views}),
+        "tabs": render("tabs", scene=scene, tabs={name: VIEWS[name] for name in tabs}),
+        "card": card(scene, trail or (_first_card(s),), chosen=bool(trail)),
+        "status": render("status", status=status_line(s, scene.hidden_names), convention=convention_line(s)),
+    }
+    return regions, scene.plots, scene.sliders
+
+
+def _is_common(scene: Scene) -> bool:
+    """Whether other learners may well want this very bench, as in a class on one lesson. Never an upload."""
+    settings = scene.snapshot.settings
+    return settings.dataset.hand_sized and not scene.beside and all(d.name != OWN for d in settings.shelf)
+
+
+def _key(scene: Scene, *rest: Hashable) -> Hashable:
+    settings = scene.snapshot.settings
+    return (
+        settings,
+        settings.shelf,
+        *scene.controls,
+        repr(scene.limits),
+        scene.hidden,
+        scene.locked,
+        scene.tab,
+        rest,
+    )
+
+
+_draw_shared = cached(LRUCache(SHARED_BENCHES), _key, Lock())(_draw)

@@ -19,11 +19,10 @@ class Connection:
         self.screen = Screen()
         self.screen.on_msg(lambda event: self.session.receive(event.data))
         self.sliders: dict[str, Slider] = {}
-        internals.prepare(document)
+        internals.prepare(document, on_close=self.session.close)
         # The page has its own way back after a lost connection, which also outlasts a restart.
         document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
         internals.add_root(document, self.screen)
-        document.on_session_destroyed(lambda context: self.session.close())
 
     def _send(self, frame: str, sliders: dict[str, SliderState] | None) -> None:
         self.document.add_next_tick_callback(partial(self._push, frame, sliders or {}))

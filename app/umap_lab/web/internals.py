@@ -1,6 +1,6 @@
 """Every use of Panel's private names. pyproject.toml bounds its version for this."""
 
-from functools import partial
+from collections.abc import Callable
 
 from bokeh.document import Document
 from panel.io.document import _destroy_document, init_doc
@@ -8,11 +8,19 @@ from panel.io.state import state
 from panel.viewable import Viewable
 
 
-def prepare(document: Document) -> None:
+def prepare(document: Document, on_close: Callable[[], None]) -> None:
     init_doc(document)
     state._connected[document] = True  # Or Panel holds changes back; ours begin only once the page speaks.
-    # Bokeh's own `destroy` runs a full garbage collection for every page that closes; Panel's defers it.
-    document.destroy = partial(_destroy_document, document)  # type: ignore[method-assign]
+
+    def destroy(session: object) -> None:
+        on_close()
+        for root in document.roots:
+            component, *_ = state._views.pop(root.ref["id"])
+            component._cleanup(root)
+        _destroy_document(document, session)
+
+    # Bokeh's `destroy`, and its `on_session_destroyed`, collect all garbage for every page that closes.
+    document.destroy = destroy  # type: ignore[method-assign]
 
 
 def add_root(document: Document, component: Viewable) -> None:
@@ -20,9 +28,3 @@ def add_root(document: Document, component: Viewable) -> None:
     root = component.get_root(document, preprocess=False)
     root.update(stylesheets=[])  # The stock ones style nothing here, and would be asked of a CDN.
     document.add_root(root)
-    document.on_session_destroyed(lambda context: _release(component, root.ref["id"]))
-
-
-def _release(component: Viewable, ref: str) -> None:
-    _, root, _, _ = state._views.pop(ref)
-    component._cleanup(root)

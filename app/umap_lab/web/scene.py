@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from markupsafe import Markup, escape
+from propcache import cached_property
 
 from umap_lab.figures.drawing import Drawing
 from umap_lab.figures.pictures import points_of

@@ -18,6 +18,7 @@ from bokeh.server.server import BaseServer
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.ws import WSHandler
 from bokeh.util.token import generate_jwt_token, generate_session_id
+from threadpoolctl import threadpool_limits
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
@@ -144,8 +145,9 @@ def application(site: Site, prefix: str) -> BokehTornado:
 def serve(site: Site, sockets: list[socket.socket], prefix: str, ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
-    sys.setswitchinterval(0.001)  # A fit in a thread must hand the interpreter back quickly.
-    with suppress(KeyboardInterrupt):
+    sys.setswitchinterval(0.001)  # Work in a thread must hand the interpreter back quickly.
+    # Idle BLAS threads spin, on cores that the pages need.
+    with threadpool_limits(1), suppress(KeyboardInterrupt):
         asyncio.run(_serve(site, sockets, prefix, ready))
 
 
@@ -164,8 +166,7 @@ async def _serve(site: Site, sockets: list[socket.socket], prefix: str, ready: C
     finally:
         http.stop()
         for session in app.get_sessions("/"):
-            for close in session.document.session_destroyed_callbacks:
-                close(session.document.session_context)  # type: ignore[arg-type]
+            session.destroy()  # This stops any fit that the page is waiting for.
 
 
 def _warm_up(site: Site) -> None:

@@ -18,6 +18,7 @@ from umap_lab.core.types import InputError
 from umap_lab.lab import progress
 from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, Visit
 from umap_lab.web.frame import REGIONS, Frame, SliderState
+from umap_lab.web.workers import run_job
 
 MOST_WAITING = 20  # A page sends one action at a time, so it never has more than two waiting.
 PROGRESS_EVERY = 0.15  # seconds
@@ -27,7 +28,7 @@ Result = TypeVar("Result")
 Send = Callable[[str, dict[str, SliderState] | None], None]
 
 log = logging.getLogger(__name__)
-workers = ThreadPoolExecutor(16, "umap-lab")
+threads = ThreadPoolExecutor(256, "umap-lab")
 read_visit = TypeAdapter(Visit).validate_python
 as_json = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
 
@@ -76,6 +77,8 @@ class Session:
                 await self._show(answer)
             except Superseded:
                 pass
+            except InputError as error:
+                self._send(answer | {"message": str(error), "settled": True})
             except Exception:
                 log.exception("A page could not be updated")
                 self._send(answer | {"message": FAULT, "settled": True})
@@ -130,8 +133,12 @@ class Session:
             return work()
         self.reported = time.monotonic()
         context = copy_context()
-        context.run(progress.listener.set, partial(self._report, gives_way))
-        return await self.loop.run_in_executor(workers, context.run, work)
+        context.run(progress.runner.set, partial(self._run_job, gives_way))
+        return await self.loop.run_in_executor(threads, context.run, work)
+
+    def _run_job(self, gives_way: bool, stage: str, rows: int, job: Callable[..., Result]) -> Result:
+        self._report(gives_way, stage, 0)
+        return run_job(rows, job, partial(self._report, gives_way, stage))
 
     def _report(self, gives_way: bool, stage: str, done: float) -> None:
         if self.closed or (gives_way and self.waiting):

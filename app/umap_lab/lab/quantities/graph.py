@@ -87,7 +87,7 @@ def rho(s: Snapshot, i: int) -> Derivation:
     place = min(c, len(apart))
     below, above = ladder[math.floor(place)], ladder[math.ceil(place)]
     return Derivation(
-        f"At local connectivity {c:g}, ρ reaches {place:g} neighbors out from {s.ids[i]}, skipping duplicates."
+        f"At local connectivity {c:g}, ρ reaches {place:g} neighbors out from {s.ids[i]}, past any copies."
         if c
         else "It is 0 because local connectivity 0 promises no neighbor a full weight.",
         below + place % 1 * (above - below) if place % 1 else below,

@@ -1,0 +1,159 @@
+"""What one learner waits for, in real Chromium beside the server.
+
+python tests/benchmarks/page.py [PART ...]
+"""
+
+import io
+import random
+
+import numpy as np
+from measuring import run_parts, show, spread, timed
+from playwright.sync_api import sync_playwright
+
+from learner import SETTLED, Learner, launch
+from serving import Server
+from umap_lab.teaching.course import load_course
+
+# From the input event's own time stamp to the end of the first frame drawn after the page has settled
+STOPWATCH = f"""
+window.painted = (began) => new Promise((resolve) => {{
+  const done = () => setTimeout(() => resolve((performance.now() - began) / 1000));
+  const look = () => (({SETTLED}) ? requestAnimationFrame(done) : setTimeout(look, 1));
+  setTimeout(look);
+}});
+window.loaded = painted(0);
+for (const type of ["keydown", "click", "change"]) addEventListener(type, (event) => (window.lap ??= painted(event.timeStamp)), true);
+"""
+BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+FRAME_RATE = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  while (!umapLab.playback.playing) await frame();
+  let [count, began] = [0, performance.now()];
+  for (; umapLab.playback.playing; count++) await frame();
+  return (1000 * count) / (performance.now() - began);
+}"""
+
+
+def visitor(browser, server, link, slowdown=1):
+    learner = Learner(browser, server.url)
+    learner.page.add_init_script(STOPWATCH)
+    learner.context.new_cdp_session(learner.page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    learner.received = []
+    learner.page.on(
+        "websocket",
+        lambda socket: socket.on("framereceived", lambda sent: learner.received.append(len(sent))),
+    )
+    learner.page.goto(server.url + link, wait_until="commit")
+    learner.loaded = learner.page.evaluate("loaded")
+    return learner
+
+
+def lap(learner, act):
+    learner.page.evaluate("window.lap = null")
+    act()
+    seconds = learner.page.evaluate("lap")
+    learner.page.wait_for_timeout(40)
+    return seconds
+
+
+def presses(learner, labels, count):
+    chance, laps = random.Random(0), []
+    for _ in range(count):
+        slider = learner.page.get_by_role("slider", name=chance.choice(labels))
+        at_end = slider.evaluate(
+            "s => s.value === s.min ? 'ArrowRight' : s.value === s.max ? 'ArrowLeft' : ''"
+        )
+        key = at_end or chance.choice(["ArrowLeft", "ArrowRight"])
+        slider.focus()
+        laps.append(lap(learner, lambda key=key: learner.page.keyboard.press(key)))
+    return laps
+
+
+def clicks(learner, selector, count):
+    chance, targets = random.Random(0), learner.page.locator(selector)
+    return [lap(learner, targets.nth(chance.randrange(targets.count())).click) for _ in range(count)]
+
+
+def first_lesson(browser, server, slowdown=1):
+    note, aim = (f", browser slowed {slowdown}×", lambda text: "") if slowdown > 1 else ("", str)
+    loads = []
+    for _ in range(5):
+        learner = visitor(browser, server, "", slowdown)
+        loads.append(learner.loaded)
+        size = learner.page.evaluate(BYTES) + sum(learner.received)
+        learner.context.close()
+    show(
+        f"Cold load to interactive{note}",
+        f"{np.median(loads):.2f} s, {size / 1e6:.2f} MB",
+        aim("1.2 s, 1.3 MB"),
+    )
+    learner = visitor(browser, server, "", slowdown).choose(0)
+    laps = presses(learner, ["Neighbors", "Min distance", "Iterations"], 150)
+    show(f"Key press to paint, uncached settings included{note}", spread(laps), aim("p95 60 ms"))
+    show(f"Opening a card{note}", spread(clicks(learner, "#tabs [data-ref]", 80)), aim("p95 60 ms"))
+    show(f"Changing the tab{note}", spread(clicks(learner, "#tabs [role=tab]", 60)))
+    learner.context.close()
+
+
+def slowed(browser, server):
+    first_lesson(browser, server, slowdown=4)
+
+
+def every_page(browser, server):
+    for name in [*load_course(), "explore", "practice", "lessons"]:
+        learner = visitor(browser, server, f"?lesson={name}")
+        show(f"Cold load of {name}", f"{learner.loaded:.2f} s")
+        learner.context.close()
+
+
+def open_lab(browser, server):
+    for words, link in [
+        ("8 points", "data=bridge&iterations=100"),
+        ("digits", "data=digits"),
+        ("20,000 points", "data=swiss-roll&size=20000"),
+    ]:
+        learner = visitor(browser, server, f"?lesson=explore&{link}")
+        show(f"Open lab, {words}: cold load with its fit", f"{learner.loaded:.2f} s")
+        count = 3 if "20000" in link else 20
+        show("  a new Min distance", spread(presses(learner, ["Min distance"], count)))
+        show("  another point", spread(clicks(learner, "#tabs .pick", 20)))
+        show("  a card", spread(clicks(learner, "#tabs [data-ref]", 20)))
+        learner.context.close()
+
+
+def playback(browser, server):
+    for size in (2000, 20_000):
+        learner = visitor(browser, server, f"?lesson=explore&data=swiss-roll&size={size}")
+        learner.page.get_by_role("button", name="Play").click()
+        show(
+            f"Playback of {size:,} points",
+            f"{learner.page.evaluate(FRAME_RATE):.0f} frames a second",
+            "50" * (size == 2000),
+        )
+        learner.context.close()
+
+
+def uploads(browser, server):
+    learner = visitor(browser, server, "?lesson=explore").click("Your data", "tab")
+    learner.context.set_default_timeout(120_000)
+    for rows, columns in ((300, 10), (3000, 50), (20_000, 270)):
+        np.savetxt(
+            text := io.BytesIO(), np.random.default_rng(rows).normal(size=(rows, columns)), "%.6f", ","
+        )
+        file = {"name": f"{rows}.csv", "mimeType": "text/csv", "buffer": text.getvalue()}
+        with timed(waited := []):
+            learner.page.locator("#table-file").set_input_files(file)
+            learner.page.get_by_role("status").filter(has_text=file["name"]).wait_for()
+        show(
+            f"Upload of {rows:,} × {columns} ({len(file['buffer']) / 2**20:.1f} MB) to its map",
+            f"{waited[0]:.2f} s",
+        )
+    learner.context.close()
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        chromium = launch(playwright)
+        for part in run_parts([first_lesson, slowed, every_page, open_lab, playback, uploads]):
+            with Server() as fresh:
+                part(chromium, fresh)

@@ -1,0 +1,144 @@
+"""Broken lesson files are named, with the place and the cause."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from umap_lab.teaching.prose import prose
+from umap_lab.web.site import problems_of
+
+GOOD = """
+title = "Mine"
+controls = ["neighbors"]
+allowed.neighbors = { from = 3, to = 6 }
+
+[runs]
+before = { data = "two-groups", neighbors = 3 }
+after = { from = "before", neighbors = 6 }
+
+[[experiments]]
+id = "pieces"
+title = "Pieces"
+start = "before"
+goal = "after"
+question = "The graph is in {before.components} pieces. What happens at {after.neighbors} neighbors?"
+task = "Turn it."
+watch = ["edges"]
+takeaway = "They join."
+
+[[experiments.predictions]]
+id = "join"
+text = "The pieces join."
+feedback = "Yes."
+claim = ["after.components", "<", "before.components"]
+
+[[experiments.predictions]]
+id = "stay"
+text = "They stay."
+feedback = "No."
+claim = ["after.components", "=", "before.components"]
+"""
+
+
+def problems(text, encoding="utf-8"):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "mine.toml").write_text(text, encoding=encoding)
+        [(_, found)] = problems_of([path])
+    return [problem.removeprefix(folder) for problem in found]
+
+
+def test_a_good_lesson_passes_however_it_was_saved():
+    assert problems(GOOD) == problems(GOOD.replace("\n", "\r\n"), "utf-8-sig") == []
+    assert problems(GOOD.replace('goal = "after"', 'until = ["now.components", "=", 1]')) == []
+    assert "not UTF-8" in problems(GOOD, "utf-16")[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("task =", "tsak =", "experiments[1].tsak: Unknown key"),
+        ('takeaway = "They join."', "", "experiments[1].takeaway: This is missing"),
+        ("neighbors = 6", "neighbours = 6", "runs.after: There is no setting “neighbours”"),
+        ("neighbors = 6", "neighbors = 60", "runs.after: Neighbors must be"),
+        (
+            "{before.components}",
+            "{before.componets}",
+            "experiments[1].question: Unknown quantity “componets”",
+        ),
+        ('["edges"]', '["w(P1, P9)"]', "experiments[1]: watch: Two groups has no point “P9”"),
+        ('start = "before"', 'start = "befor"', "experiments[1]: start: Unknown run “befor”"),
+        ('goal = "after"', 'goal = "before"', "experiments[1].goal: The goal is already met"),
+        ('["neighbors"]', '["min_dist"]', "experiments[1].goal: The goal cannot be reached"),
+        ("to = 6", "to = 5", "experiments[1].goal: The goal cannot be reached: Neighbors must be"),
+        ("to = 6", "to = 9", "experiments[1].allowed.neighbors: Neighbors must be"),
+        ('goal = "after"', 'until = ["now.components", "=", 5]', "experiments[1].until: The goal cannot be"),
+        (
+            '"=", "before',
+            '"<=", "before',
+            "experiments[1].predictions: Exactly one choice must hold, but join and",
+        ),
+        (
+            '"<", "before',
+            '">", "before',
+            "experiments[1].predictions: Exactly one choice must hold, but none",
+        ),
+        ('title = "Mine"', 'title = "Mine"\nviews = ["mapp"]', "experiments[1].views: Unknown view “mapp”"),
+        ('title = "Mine"', 'title = "Mine', "line 2"),
+        ('id = "stay"', 'id = "join"', "an id of its own"),
+    ],
+)
+def test_each_mistake_is_named_with_its_place(old, new, expected):
+    first = problems(GOOD.replace(old, new))[0]
+    assert first.startswith("/mine.toml: ") and expected in first
+
+
+VALUES = [
+    "0",
+    "-1",
+    "1e999",
+    "nan",
+    '""',
+    '"{a.b}"',
+    "[]",
+    "[[]]",
+    "{}",
+    "true",
+    '["x", "<", 1]',
+    '"$\\\\frac$"',
+    "2027-01-01",
+]
+
+
+@given(
+    st.sampled_from([n for n, line in enumerate(GOOD.splitlines()) if " = " in line]), st.sampled_from(VALUES)
+)
+def test_any_wrong_value_passes_or_gets_a_message(line, value):
+    lines = GOOD.splitlines()
+    lines[line] = f"{lines[line].split(' = ')[0]} = {value}"
+    assert all(
+        problem.startswith("/mine.toml: ") and "\n" not in problem for problem in problems("\n".join(lines))
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        "[x](javascript:alert(1))",
+        "![x](http://example.org/x.png)",
+        r"$\text{<script>alert(1)</script>}$",
+        r"$\href{javascript:alert(1)}{x}$",
+        r"$\style{background:url(http://example.org)}{x}$",
+    ],
+)
+def test_lesson_text_runs_no_script_and_fetches_nothing(text):
+    assert not any(part in prose(text) for part in ("<script", "<img", 'href="javascript', "style="))
+
+
+def test_lesson_text_has_markdown_formulas_and_terms():
+    html = prose(r"**Each** component has $\sigma_i$.")
+    assert all(part in html for part in ("<strong>Each", 'popovertarget="term-component"', "<msub>"))
