@@ -38,6 +38,10 @@ class Exercise:
     changed: Settings | None = None  # What the answer is about, if the prompt changes the points
 
     @property
+    def solved(self) -> Settings:
+        return self.changed or self.settings
+
+    @property
     def hidden(self) -> frozenset[str]:
         """Whatever is not named as safe counts as a giveaway."""
         return frozenset(QUANTITIES) - {"feature", *self.shows}

@@ -71,7 +71,7 @@ class Practice(Bench):
     def _lay_out(self) -> None:
         """Set the bench for the exercise: bare while it is open, and on its derivation afterward."""
         exercise, is_open = self.state.exercise, self.state.is_open
-        self._settings = exercise.settings if is_open else exercise.changed or exercise.settings
+        self._settings = exercise.settings if is_open else exercise.solved
         self.picked: frozenset[str] = frozenset()
         self.tab, self.trail = ("", ()) if is_open else (exercise.tab, (exercise.card,))
         self.trail_data = self._settings.dataset.ids

@@ -1,0 +1,69 @@
+"""A seed's exercises on paper, and their worked key. Each is one HTML file that needs nothing else."""
+
+import base64
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from umap_lab.core.types import InputError
+from umap_lab.figures.points import map_of, source_graph
+from umap_lab.figures.svg import svg
+from umap_lab.figures.typeset import formula
+from umap_lab.lab.snapshot import Snapshot
+from umap_lab.practice import sets
+from umap_lab.practice.exercise import Exercise
+from umap_lab.practice.kinds import KINDS
+from umap_lab.teaching.prose import phrase
+
+MOST_EXERCISES = 200
+FIGURE = (300, 185)
+FONTS = {"Inter": "inter.woff2", "STIX Two Math": "stix-two-math.woff2"}
+ASSETS = Path(str(files("umap_lab.assets")))
+
+_templates = Environment(
+    loader=FileSystemLoader(ASSETS / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(formula=formula, phrase=phrase)
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    title: str
+    exercise: Exercise
+
+    def figure(self, solved: bool) -> Markup:
+        exercise = self.exercise
+        s = Snapshot(exercise.solved if solved else exercise.settings)
+        edges = solved or "edges" not in exercise.hidden
+        if "map" not in exercise.views:
+            return svg(source_graph(s, exercise.pair, edges), *FIGURE)
+        drawing = map_of(s, exercise.pair, spokes=False, label_all=True)
+        drawing.x_label, drawing.y_label = "map x", "map y"
+        return svg(drawing, *FIGURE)
+
+
+def sheet_and_key(seed: str, count: int) -> tuple[str, str]:
+    seed = sets.read_seed(seed)
+    if not 1 <= count <= MOST_EXERCISES:
+        raise InputError(f"A worksheet holds from 1 to {MOST_EXERCISES} exercises, not {count}.")
+    entries = [
+        Entry(number, KINDS[kind].title, sets.exercise(seed, kind, round_))
+        for number, (kind, round_) in enumerate(map(sets.place_of, range(1, count + 1)), 1)
+    ]
+    fonts = {
+        family: base64.b64encode((ASSETS / "fonts" / name).read_bytes()).decode()
+        for family, name in FONTS.items()
+    }
+    sheet, key = (
+        _templates.get_template("worksheet.html").render(seed=seed, entries=entries, fonts=fonts, key=key)
+        for key in (False, True)
+    )
+    return sheet, key
