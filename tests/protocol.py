@@ -49,7 +49,9 @@ class Client:
         answer = {}
         while not answer.get("answered"):
             answer = await self.frame()
-        while not (answer.get("settled") or answer.get("partial") or not self.parts):
+        while not (
+            answer.get("settled") or answer.get("partial") or (answer.get("refused") and not self.parts)
+        ):
             answer |= await self.frame()
         return answer
 

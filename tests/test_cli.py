@@ -27,7 +27,8 @@ def run(capfd, tmp_path, monkeypatch):
 
 def test_inspect_defaults(run):
     code, out, _ = run("inspect")
-    status = "Two groups · Neighbors 3 · Min distance 0.2 · Iterations 0 · Inspect P1 · Components 2 · Loss 19.979075"
+    status = "Two groups · Neighbors 3 · Min distance 0.2 · Iterations 0 · Inspect P1"
+    status += " · Components 2 · Loss 19.979075"
     assert (code, out.splitlines()[0]) == (0, status)
     assert "2 separate components" in out
 
@@ -62,6 +63,11 @@ def test_embed_writes_the_map_that_python_gives(run, tmp_path):
     expected = umap_lab.embed([[0.5, 1], [1.5, 2], [3.25, 2], [6, 7], [10, 1]], neighbors=3, seed=4)
     assert (header, [row[0] for row in rows]) == (["id", "x", "y"], ["'=a", "b", "c", "d", "e"])
     np.testing.assert_array_equal(np.array(rows)[:, 1:].astype(float), expected)
+
+
+@pytest.mark.parametrize("data", ["two-groups", "bridge"])
+def test_embed_fits_its_default_to_few_rows_and_says_so(run, data):
+    assert run(f"embed {data} -o map.csv") == (0, "", "Wrote 8 points to map.csv, with 8 neighbors.\n")
 
 
 def test_check_fails_on_a_broken_lesson(run, tmp_path):

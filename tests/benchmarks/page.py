@@ -22,7 +22,9 @@ window.painted = (began) => new Promise((resolve) => {{
   setTimeout(look);
 }});
 window.loaded = painted(0);
-for (const type of ["keydown", "click", "change"]) addEventListener(type, (event) => (window.lap ??= painted(event.timeStamp)), true);
+for (const type of ["keydown", "click", "change"]) {{
+  addEventListener(type, (event) => (window.lap ??= painted(event.timeStamp)), true);
+}}
 """
 BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 FRAME_RATE = """async () => {

@@ -91,15 +91,15 @@ def test_the_report_says_what_was_read_as_what():
     text = "Birds\n" + each_line("{};x", EUROPEAN).replace("0,5", "NA") + "Total;;1;2;\n"
     reading = read(text, drop_missing=True)
     assert reading.report == (
-        'Read 3 rows and 2 features: "length", "mass".',
-        'Ids come from "name".',
-        'Labels come from "kind".',
-        'Ignored: "x" (text).',
-        'Dropped 1 row with missing values: line 6, in "length".',
+        "Read 3 rows and 2 features: “length” and “mass”.",
+        "Ids come from “name”.",
+        "Labels come from “kind”.",
+        "Ignored: “x” (text).",
+        "Dropped 1 row with missing values: line 6, in “length”.",
         "Cells are separated by semicolons.",
         "Line 2 is the header.",
-        'Skipped line 1 above the table: "Birds".',
-        'Skipped line 7 below the table, as totals or notes: "Total".',
+        "Skipped line 1 above the table: “Birds”.",
+        "Skipped line 7 below the table, as totals or notes: “Total”.",
         "The decimal mark is a comma.",
     )
     assert list(reading.roles.values()) == ["id", "label", "feature", "feature", "ignored"]
@@ -158,17 +158,17 @@ def test_a_doubtful_decimal_mark_is_asked_for(mark, other):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TABLE.replace("-2.5", "oops"), 'Line 3, column "length": "oops" is not a number'),
-        (TABLE.replace("39.1", "oops"), 'Line 2, column "length": "oops"'),
-        (TABLE.replace("39.1,3750", "oops,oh"), 'Line 2, column "length": "oops"'),
-        (BARE.replace("39.1", "oops"), 'Line 1, column "Column 1": "oops"'),
-        ("x\noops\n1\n2\n3", 'Line 2, column "x": "oops"'),
-        (TABLE.replace("3800", "3_800"), '"3_800" is not a number'),
-        (TABLE.replace("3800", "<5"), '"<5" is not a plain number'),
-        (TABLE.replace("3800", "38%"), '"38%" is not a plain number'),
+        (TABLE.replace("-2.5", "oops"), "Line 3, column “length”: “oops” is not a number"),
+        (TABLE.replace("39.1", "oops"), "Line 2, column “length”: “oops”"),
+        (TABLE.replace("39.1,3750", "oops,oh"), "Line 2, column “length”: “oops”"),
+        (BARE.replace("39.1", "oops"), "Line 1, column “Column 1”: “oops”"),
+        ("x\noops\n1\n2\n3", "Line 2, column “x”: “oops”"),
+        (TABLE.replace("3800", "3_800"), "“3_800” is not a number"),
+        (TABLE.replace("3800", "<5"), "“<5” is not a plain number"),
+        (TABLE.replace("3800", "38%"), "“38%” is not a plain number"),
         (HEADER + each_line("{} g", BODY).replace("12 g", "12 kg"), "is not a plain number"),
         (TABLE.replace("3800", "-inf"), "not a finite number"),
-        (EUROPEAN.replace("-2,5", "-2.5"), '"-2.5" does not fit the decimal comma'),
+        (EUROPEAN.replace("-2,5", "-2.5"), "“-2.5” does not fit the decimal comma"),
         ("x\ty\n1.234\t1\n2.345\t2,5\n3.456\t1", "could be 1.234 or 1234"),
         (TABLE.replace("-2.5", "-2,5"), "Line 3 has 5 cells where the table has 4"),
         (TABLE.replace("-2.5,", ""), "Line 3 has 3 cells where the table has 4"),
@@ -196,7 +196,7 @@ def test_other_files_are_refused_with_the_way_out(content):
 @pytest.mark.parametrize("missing", ["", " ", "NA", "n/a", "NaN", "null", "?", "-", "#N/A"])
 def test_missing_values_are_dropped_only_on_request(missing):
     text = BARE.replace("-2.5", missing)
-    assert 'missing on line 2, in "Column 1"' in refusal(text)
+    assert "missing on line 2, in “Column 1”" in refusal(text)
     assert "--drop-missing" in refusal(text)
     data = read(text, drop_missing=True).dataset
     assert (data.ids, data.points.tolist()) == (("1", "3", "4"), [POINTS[0], *POINTS[2:]])
@@ -214,8 +214,8 @@ def test_picked_columns():
     assert reading.dataset.ids[0] == "3750"
     plain = read(TABLE, id="", label="").dataset
     assert (plain.ids, plain.classes) == (("1", "2", "3", "4"), None)
-    assert 'lines 2 and 4 both have "é"' in refusal(TABLE, id="kind")
-    assert 'no column "age". The columns are "name"' in refusal(TABLE, label="age")
+    assert "lines 2 and 4 both have “é”" in refusal(TABLE, id="kind")
+    assert "no column “age”. The columns are “name”" in refusal(TABLE, label="age")
 
 
 @pytest.mark.parametrize(
@@ -243,12 +243,12 @@ def test_doubts_are_reported():
     text = "kind,x,y\na,1,1\nA,3,1\nb,2,7\nb,5,1\n,11,10"
     assert read(text).report[-2:] == (
         "The last row is the sum of the others; delete it if it is a total.",
-        'Labels "a" and "A" look alike but are kept apart.',
+        "Labels “a” and “A” look alike but are kept apart.",
     )
 
 
 def test_a_total_among_the_rows_is_reported():
-    assert 'A row marked "Subtotal"' in read(TABLE.replace("Cy", "Subtotal")).report[-1]
+    assert "A row marked “Subtotal”" in read(TABLE.replace("Cy", "Subtotal")).report[-1]
 
 
 def test_spaces_in_names_do_not_separate_cells():

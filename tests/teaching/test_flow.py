@@ -81,9 +81,12 @@ def test_progress_resumes_exactly():
 
 
 def test_progress_in_format_1_opens_whole():
-    stored = """{"format": 1, "step": "fitting", "settings": {"iterations": "100", "point": "P2"}, "records": {
-        "neighbors": {"first_prediction": "apart", "prediction": "join", "explanation": "reach", "finished": true},
-        "since-removed": {"first_prediction": "x", "prediction": "x", "explanation": null, "finished": true}}}"""
+    stored = """{"format": 1, "step": "fitting", "settings": {"iterations": "100", "point": "P2"},
+        "records": {
+        "neighbors": {"first_prediction": "apart", "prediction": "join", "explanation": "reach",
+            "finished": true},
+        "since-removed": {"first_prediction": "x", "prediction": "x", "explanation": null,
+            "finished": true}}}"""
     flow = Flow.resume(LESSON, Progress.model_validate_json(stored))
     assert (flow.place, flow.settings.iterations, flow.settings.point, flow.finished) == (
         "fitting",

@@ -165,6 +165,7 @@ async def test_a_closed_page_leaves_nothing_in_panel():
     session = weakref.ref(Connection(SITE.open, document).session)
     assert len(state._views) == views + 1
     document.destroy(None)
+    del document
     gc.collect()
     assert len(state._views) == views and session() is None
 

@@ -9,8 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.numbering import numbered
+from umap_lab.lab.dataset import Dataset, numbered
 from umap_lab.lab.real_data import COLLECTED
 from umap_lab.lab.shapes import SHAPES
 

@@ -16,6 +16,11 @@ HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every o
 Result = TypeVar("Result")
 
 
+def numbered(count: int, prefix: str = "") -> tuple[str, ...]:
+    """Names for rows or columns that come without any."""
+    return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str  # What links and lesson files call it

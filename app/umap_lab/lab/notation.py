@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from umap_lab.core.types import InputError
 
@@ -20,8 +21,8 @@ def read_number(text: str) -> float:
 
 
 def quoted(text: object) -> str:
-    """A user's text, short enough for a message and on one line."""
-    line = " ".join(str(text).split())
+    """A user's text, short enough for a message, on one line, and with nothing that a terminal would obey."""
+    line = "".join(filter(str.isprintable, " ".join(str(text)[:1000].split())))
     return f"“{line[:40]}{'…' if len(line) > 40 else ''}”"
 
 
@@ -40,7 +41,7 @@ def short(value: float) -> str:
     return f"{value:z.10g}".replace("-", "−")
 
 
-def listed(names: list[str] | tuple[str, ...], most: int = 8, joint: str = "and") -> str:
+def listed(names: Sequence[str], most: int = 8, joint: str = "and") -> str:
     """`A, B and C`, or `A, B and 30 more`."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
     return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from umap_lab.core.types import Floats, Indices
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.numbering import numbered
+from umap_lab.lab.dataset import Dataset, numbered
 
 Loaded = tuple[Floats, Sequence[str], Sequence[str]]  # Points, feature names and classes
 

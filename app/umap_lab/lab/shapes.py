@@ -7,8 +7,7 @@ import numpy as np
 from numpy.random import RandomState  # Its stream is frozen, so a link gives the same points everywhere.
 
 from umap_lab.core.types import Floats, Indices, InputError
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.numbering import numbered
+from umap_lab.lab.dataset import Dataset, numbered
 
 MIN_SIZE = 20
 MAX_SIZE = 20_000

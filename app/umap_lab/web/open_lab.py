@@ -53,6 +53,7 @@ class OpenLab(Bench):
         self.upload: Upload | None = None
         self._arriving: Upload | None = None
         self.kept_aside: dict[str, str] = {}
+        self.left_defaults = False  # Until it has, as after a bad link, earlier work stays in storage.
 
     @classmethod
     def open(cls, course: Course, visit: Visit, fields: dict[str, str]) -> Self:
@@ -212,7 +213,8 @@ class OpenLab(Bench):
         frame.link = "" if private else Link(self.current, self.pinned, self.tab).query()
         frame.address = frame.link or f"?lesson={EXPLORE}"
         frame.stored = {PLACE: EXPLORE, **self.kept_aside}
-        if frame.link:
+        self.left_defaults |= frame.link != Link(Settings()).query() or bool(self.kept_aside)
+        if frame.link and self.left_defaults:
             frame.stored[EXPLORE] = Saved(format=1, link=frame.link).model_dump_json()
         return frame
 

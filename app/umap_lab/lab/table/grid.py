@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.table_cells import is_quantity, is_word, tidy
+from umap_lab.lab.table.cells import is_quantity, is_word, tidy
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 20_000

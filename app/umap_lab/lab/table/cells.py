@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
+from umap_lab.lab.notation import listed
+
 Mark = Literal[".", ","]  # The decimal mark
 
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "missing", r"\n"}
@@ -70,16 +72,5 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).split())
 
 
-def quoted(cell: str) -> str:
-    """A cell or a name, short enough for a message."""
-    text = tidy(cell[:200])
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
-
-
-def listed(items: Sequence[object], most: int = 6) -> str:
-    shown = ", ".join(map(str, items[:most]))
-    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
-
-
 def on_lines(lines: Sequence[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed(lines, 10)}"
+    return f"line{'s' * (len(lines) > 1)} {listed([*map(str, lines)], 10)}"

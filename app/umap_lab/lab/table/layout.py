@@ -8,19 +8,18 @@ from itertools import chain
 import numpy as np
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.table_cells import (
+from umap_lab.lab.notation import listed, quoted
+from umap_lab.lab.table.cells import (
     is_missing,
     is_number,
     is_quantity,
     is_word,
-    listed,
     mostly_numbers,
     number,
     on_lines,
-    quoted,
     tidy,
 )
-from umap_lab.lab.table_grid import MAX_ROWS, SEPARATORS, TOO_LONG, Table
+from umap_lab.lab.table.grid import MAX_ROWS, SEPARATORS, TOO_LONG, Table
 
 ID_HEADING = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|unnamed.*|\.\.\.1|#|n[or]\.?|row([ _.]?(names?|number))?"

@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 
 from umap_lab.core.types import Floats, InputError
-from umap_lab.lab.table_cells import Mark, is_missing, is_quantity, listed, number, quoted, unit
-from umap_lab.lab.table_layout import Layout
+from umap_lab.lab.notation import listed, quoted
+from umap_lab.lab.table.cells import Mark, is_missing, is_quantity, number, unit
+from umap_lab.lab.table.layout import Layout
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}

@@ -1,7 +1,4 @@
-"""Reads a learner's own table as a data set, and says what was read as what.
-
-`parse` cuts the bytes into cells, once. `column_names` and `interpret` then apply any choices to them.
-"""
+"""Give each column its role, and make the data set and its report."""
 
 import re
 from dataclasses import dataclass
@@ -13,26 +10,11 @@ import numpy as np
 
 from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.table_cells import Mark, is_missing, listed, mostly_numbers, on_lines, quoted, tidy
-from umap_lab.lab.table_grid import MAX_BYTES, MAX_FEATURES, MAX_ROWS, TOO_WIDE, Table, parse
-from umap_lab.lab.table_layout import ID_HEADING, LABEL_HEADING, TOTAL, Layout, find_layout
-from umap_lab.lab.table_numbers import read_numbers
-
-__all__ = [
-    "MAX_BYTES",
-    "MAX_FEATURES",
-    "MAX_ROWS",
-    "OWN",
-    "Choices",
-    "Reading",
-    "Role",
-    "Table",
-    "column_names",
-    "interpret",
-    "parse",
-    "read_file",
-    "read_table",
-]
+from umap_lab.lab.notation import listed, quoted
+from umap_lab.lab.table.cells import Mark, is_missing, mostly_numbers, on_lines, tidy
+from umap_lab.lab.table.grid import MAX_BYTES, MAX_FEATURES, TOO_WIDE, Table, parse
+from umap_lab.lab.table.layout import ID_HEADING, LABEL_HEADING, TOTAL, Layout, find_layout
+from umap_lab.lab.table.numbers import read_numbers
 
 OWN = "own"  # The name of every data set read from a table, so that no link carries a file's name
 NO_LABEL = "(no label)"

@@ -1,0 +1,40 @@
+"""Start the server, and say where it is."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from umap_lab.web.site import Site
+
+
+def serve(options: Namespace) -> None:
+    """Serve the course, and open it in a browser."""
+    from umap_lab.web.site import Site, checked_course
+
+    def announce(own: str, shared: list[str]) -> str:
+        print(f"UMAP Lab is at {own}", *(f"On the local network: {address}" for address in shared), sep="\n")
+        return own
+
+    run_server(Site(checked_course(options.lessons)), options, announce)
+
+
+def run_server(site: "Site", options: Namespace, announce: Callable[[str, list[str]], str]) -> None:
+    """`announce` is told this machine's address and the shared ones, and returns the link to open."""
+    import threading
+    import webbrowser
+
+    from umap_lab.web import server
+    from umap_lab.web.addresses import local_addresses
+
+    prefix, sockets = server.tidy_prefix(options.prefix), server.listen(options.port, options.share)
+
+    def ready() -> None:
+        hosts = ["127.0.0.1", *(local_addresses() if options.share else ())]
+        own, *shared = (f"http://{host}:{sockets[0].getsockname()[1]}{prefix}/" for host in hosts)
+        link = announce(own, shared)
+        print("Press Ctrl-C to stop.")
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    server.serve(site, sockets, prefix, ready)
