@@ -34,7 +34,7 @@ class Form:
 class Number(Form):
     label: str
     name = "number"
-    note = f"within {TOLERANCE} counts"
+    note = f"to within {TOLERANCE}"
 
     def read(self, text: str) -> float:
         return read_number(text)

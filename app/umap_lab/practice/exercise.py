@@ -33,7 +33,7 @@ class Exercise:
     card: Ref  # The card that opens with the answer
     pair: Sequence[int] = ()  # Marked on the plots
     shows: Sequence[str] = ("distance",)  # The quantities in view before the answer, besides the features
-    views: Sequence[str] = ("source", "number-line")
+    views: Sequence[str] = ("source",)
     tab: str = ""  # The tab that opens with the answer
     changed: Settings | None = None  # What the answer is about, if the prompt changes the points
 

@@ -27,7 +27,7 @@ class Step:
     @property
     def sides(self) -> list[Markup]:
         """The expression, then the same with all but its last operation carried out."""
-        if self.expression is None:
+        if self.expression is None or not self.expression.parts:
             return []
         halfway = copy(self.expression)
         halfway.parts = tuple(_number(part.evaluate()) if part.parts else part for part in halfway.parts)

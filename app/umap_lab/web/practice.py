@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from umap_lab.core.types import InputError
 from umap_lab.figures.drawing import ACCENT, Dot, Drawing, Line
 from umap_lab.lab.allowed import Allowed, Options
-from umap_lab.lab.notation import listed
 from umap_lab.lab.settings import FIELDS, Role, Settings
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.practice.answers import Points
@@ -164,5 +163,4 @@ class Practice(Bench):
             x, y = data.points[data.row(name)].tolist()
             drawing.lines.append(Line([x0, x], [y0, y], color=ACCENT, width=2, dashed=True))
             drawing.dots.append(Dot(x, y, 0, ACCENT, 18, "square", hollow=True, row=data.row(name)))
-        drawing.description += f"; you have picked {listed(sorted(self.picked))}"
         return drawing
