@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from umap_lab.cli.classroom import export, run_class
 from umap_lab.cli.fitting import embed, inspect
 from umap_lab.cli.serving import serve
 from umap_lab.cli.teaching import check, worksheet
@@ -54,6 +55,15 @@ def parser() -> Parser:
     )
     sub.add_argument("--key", type=Path, metavar="FILE", help="write the worked key too")
 
+    sub = command("class", run_class)
+    add_class_options(sub)
+    add_serving_options(sub)
+
+    sub = command("export", export)
+    add_class_options(sub)
+    sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a row for each answer")
+    sub.add_argument("--summary", type=Path, metavar="FILE", help="write a row for each student too")
+
     command("check", check).add_argument(
         "folder", nargs="?", type=Path, metavar="DIR", help="default: the built-in lessons"
     )
@@ -66,6 +76,11 @@ def add_serving_options(sub: Parser) -> None:
     sub.add_argument("--share", action="store_true", help="listen on the local network too")
     sub.add_argument("--prefix", default="", metavar="P", help="serve under this path, as behind a proxy")
     sub.add_argument("--lessons", type=Path, metavar="DIR", help="serve your own lesson files too")
+
+
+def add_class_options(sub: Parser) -> None:
+    sub.add_argument("name", metavar="NAME", help='the name of the class, such as "Period 3"')
+    sub.add_argument("--store", type=Path, metavar="FILE", help="default: classes.sqlite in your data folder")
 
 
 def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: str) -> None:

@@ -1,0 +1,45 @@
+"""Bounds on what a class takes in."""
+
+import time
+import unicodedata
+from collections.abc import Hashable
+from threading import Lock
+
+from umap_lab.core.types import InputError
+
+MOST_STUDENTS = 1000
+LONGEST_NAME = 60
+
+
+def checked_name(text: str) -> str:
+    """A student's or a class's name, on one line."""
+    name = " ".join(text.split())
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"A name can have up to {LONGEST_NAME} characters.")
+    categories = {unicodedata.category(character) for character in name}
+    if categories & {"Cc", "Cs"}:
+        raise InputError("A name cannot hold control characters.")
+    if not any(category[0] in "LNPS" for category in categories):
+        raise InputError("Type a name.")
+    return unicodedata.normalize("NFC", name)
+
+
+class RateLimit:
+    """For each key: `burst` events at once, then one every `seconds`."""
+
+    def __init__(self, burst: int, seconds: float, refusal: str) -> None:
+        self.burst, self.seconds, self.refusal = burst, seconds, refusal
+        self._rested_at: dict[Hashable, float] = {}
+        self._lock = Lock()
+
+    def spend(self, key: Hashable = None) -> None:
+        with self._lock:
+            now = time.monotonic()
+            rested_at = max(self._rested_at.get(key, now), now)
+            if rested_at - now > (self.burst - 1) * self.seconds:
+                raise InputError(self.refusal)
+            self._rested_at[key] = rested_at + self.seconds
+
+    def refund(self, key: Hashable = None) -> None:
+        with self._lock:
+            self._rested_at[key] -= self.seconds

@@ -1,0 +1,200 @@
+"""The SQLite file that holds a teacher's classes."""
+
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+from urllib.parse import quote
+
+from platformdirs import user_data_path
+from pydantic import ValidationError
+
+from umap_lab.classroom.codes import CLASS_CODE, new_code
+from umap_lab.classroom.pacing import Pace
+from umap_lab.classroom.records import Answer, Student, Work
+from umap_lab.core.types import InputError
+from umap_lab.lab.notation import listed, quoted
+
+VERSION = 1
+APPLICATION = int.from_bytes(b"UMAP")  # Tells this file from another program's database
+SCHEMA = f"""
+CREATE TABLE classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, code TEXT NOT NULL,
+    secret TEXT NOT NULL, projector TEXT NOT NULL, pace TEXT NOT NULL,
+    port INTEGER NOT NULL DEFAULT 0, process TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE students (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    name TEXT NOT NULL, token TEXT NOT NULL, code TEXT NOT NULL, seed TEXT NOT NULL, work TEXT NOT NULL,
+    UNIQUE (class, code)
+);
+CREATE TABLE answers (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    lesson TEXT NOT NULL, step TEXT NOT NULL, kind TEXT NOT NULL, prompt TEXT NOT NULL,
+    choice TEXT NOT NULL, text TEXT NOT NULL, is_right INTEGER NOT NULL, slip TEXT NOT NULL,
+    hints INTEGER NOT NULL, vote INTEGER NOT NULL, attempt INTEGER NOT NULL, time REAL NOT NULL,
+    UNIQUE (student, lesson, step, kind, attempt)
+);
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {VERSION}"""
+
+
+class StoreError(InputError):
+    """The file could not be read or written, and nothing in it has changed."""
+
+
+class Class(NamedTuple):
+    id: int
+    name: str
+    code: str  # Lets a student join
+    secret: str  # Opens the teacher's page
+    projector: str  # Opens the projector's view, and no more
+    pace: Pace
+    port: int  # Where it was last served,
+    process: str  # and by what
+
+
+def default_path() -> Path:
+    return user_data_path("umap-lab", appauthor=False) / "classes.sqlite"
+
+
+def _address(path: Path) -> str:
+    """SQLite makes its log beside the file even to read. Where it cannot, nobody is writing either."""
+    path = path.resolve()
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    # Not `as_uri`: SQLite refuses the host that it makes of a Windows network path.
+    return f"file:{quote(str(path))}" + "?immutable=1" * frozen
+
+
+class Store:
+    """Any thread may call any method. A method that writes has committed when it returns."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path, self._lock = path, Lock()
+        if create and not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)  # It holds names and secrets.
+        if not path.is_file():
+            raise StoreError(f"There is no class store at {path}.")
+        with self._reporting():
+            self._db = sqlite3.connect(
+                _address(path), isolation_level=None, check_same_thread=False, uri=True
+            )
+            try:
+                self._prepare(create)
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _prepare(self, create: bool) -> None:
+        self._db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        if create and not self._pragma("schema_version"):
+            self._db.execute("PRAGMA journal_mode = WAL")
+            with self._writing() as db:
+                for statement in SCHEMA.split(";"):
+                    db.execute(statement)
+        if self._pragma("application_id") != APPLICATION:
+            raise StoreError(f"{self.path} is not a class store of UMAP Lab.")
+        if (version := self._pragma("user_version")) != VERSION:
+            raise StoreError(f"{self.path} has schema version {version}, and this release reads {VERSION}.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def find(self, name: str) -> Class:
+        with self._lock, self._reporting():
+            classes = {
+                row[1]: Class._make((*row[:5], Pace.model_validate_json(row[5]), *row[6:]))
+                for row in self._db.execute("SELECT * FROM classes")
+            }
+        if name not in classes:
+            held = listed([quoted(other) for other in classes]) or "none"
+            raise InputError(f"There is no class {quoted(name)} in {self.path}. It holds {held}.")
+        return classes[name]
+
+    def find_or_add(self, name: str) -> Class:
+        keys = (new_code(CLASS_CODE), secrets.token_hex(16), secrets.token_hex(8))
+        with self._writing() as db:
+            db.execute(
+                "INSERT OR IGNORE INTO classes (name, code, secret, projector, pace) VALUES (?, ?, ?, ?, ?)",
+                (name, *keys, Pace().model_dump_json()),
+            )
+        return self.find(name)
+
+    def students(self, class_id: int) -> list[Student]:
+        with self._lock, self._reporting(), self._db as db:
+            db.execute("BEGIN")  # One moment's view, though a running class writes on.
+            query = "SELECT id, name, token, code, seed, work FROM students WHERE class = ? ORDER BY id"
+            students = {
+                number: Student(number, name, token, code, seed, Work.model_validate_json(work))
+                for number, name, token, code, seed, work in db.execute(query, (class_id,))
+            }
+            query = (
+                "SELECT a.* FROM answers a JOIN students s ON s.id = student WHERE class = ? ORDER BY a.rowid"
+            )
+            for number, *fields in db.execute(query, (class_id,)):
+                answer = Answer(*fields)
+                students[number].add(answer._replace(right=bool(answer.right)))
+        return list(students.values())
+
+    def note_server(self, class_id: int, port: int, process: str) -> None:
+        with self._writing() as db:
+            db.execute("UPDATE classes SET port = ?, process = ? WHERE id = ?", (port, process, class_id))
+
+    def set_pace(self, class_id: int, pace: Pace) -> None:
+        with self._writing() as db:
+            db.execute("UPDATE classes SET pace = ? WHERE id = ?", (pace.model_dump_json(), class_id))
+
+    def add_student(self, class_id: int, name: str, code: str) -> Student:
+        token, seed = secrets.token_hex(16), secrets.token_hex(6)
+        with self._writing() as db:
+            added = db.execute(
+                "INSERT INTO students (class, name, token, code, seed, work) VALUES (?, ?, ?, ?, ?, ?)",
+                (class_id, name, token, code, seed, Work().model_dump_json()),
+            )
+        assert added.lastrowid
+        return Student(added.lastrowid, name, token, code, seed)
+
+    def save(self, student_id: int, work: Work, answer: Answer | None) -> None:
+        """An answer is on the disk itself. A move of a slider outlasts a crash, though not a power cut."""
+        with self._writing(sync=answer is not None) as db:
+            db.execute("UPDATE students SET work = ? WHERE id = ?", (work.model_dump_json(), student_id))
+            if answer:
+                db.execute(f"INSERT INTO answers VALUES (?{', ?' * len(answer)})", (student_id, *answer))
+
+    def remove_student(self, student_id: int) -> None:
+        self._erase("DELETE FROM students WHERE id = ?", student_id)
+
+    def delete_class(self, class_id: int) -> None:
+        self._erase("DELETE FROM classes WHERE id = ?", class_id)
+
+    def _erase(self, statement: str, row: int) -> None:
+        with self._writing() as db:
+            db.execute(statement, (row,))
+        # The write-ahead log still holds what was deleted. If it cannot be emptied now, closing does it.
+        with self._lock, suppress(sqlite3.Error):
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _pragma(self, name: str) -> int:
+        return self._db.execute(f"PRAGMA {name}").fetchone()[0]
+
+    @contextmanager
+    def _writing(self, sync: bool = True) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._reporting(), self._db as db:
+            db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}.") from error
+        except ValidationError as error:
+            raise StoreError(f"{self.path} is damaged: it holds a record that cannot be read.") from error

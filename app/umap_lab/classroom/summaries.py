@@ -1,0 +1,118 @@
+"""What the teacher sees of many answers at once."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+
+from umap_lab.classroom.questions import Option, Question
+from umap_lab.classroom.records import Answer, Kind, Student
+
+MOST_NUMBERS = 5  # Rarer forecasts share one bar.
+STUCK_MINUTES, STUCK_EXPLANATIONS, STUCK_EXERCISES = 3, 2, 3
+
+
+@dataclass(frozen=True)
+class Bar:
+    text: str
+    right: bool
+    counts: dict[str, int]  # By series
+
+
+@dataclass(frozen=True)
+class Spread:
+    """One question's answers in one or more series, such as first tries and final ones."""
+
+    question: Question
+    totals: dict[str, int]
+    bars: list[Bar]
+
+
+@dataclass(frozen=True)
+class CommonSlip:
+    name: str
+    students: int
+    times: int
+
+
+def spread(question: Question, series: Mapping[str, list[Answer]]) -> Spread:
+    """Choices are counted by id. One that the lesson has since dropped keeps its stored wording."""
+    counts = {name: Counter(map(_key, answers)) for name, answers in series.items()}
+    given = {_key(a): Option(a.text, a.right) for answers in series.values() for a in answers}
+    others = [key for key, _ in sum(counts.values(), Counter()).most_common() if key not in question.options]
+    groups = [(option, [key]) for key, option in question.options.items()]
+    groups += [(given[key], [key]) for key in others[:MOST_NUMBERS]]
+    if rarer := others[MOST_NUMBERS:]:
+        groups.append((Option("Other answers", all(given[key].right for key in rarer)), rarer))
+    bars = [
+        Bar(option.text, option.right, {name: sum(counts[name][key] for key in keys) for name in series})
+        for option, keys in groups
+    ]
+    return Spread(question, {name: len(answers) for name, answers in series.items()}, bars)
+
+
+def _key(answer: Answer) -> str:
+    return answer.choice or answer.text
+
+
+def first_answers(question: Question, students: Iterable[Student]) -> list[Answer]:
+    return [said[0] for said in _replies(question, students)]
+
+
+def final_answers(question: Question, students: Iterable[Student]) -> list[Answer]:
+    return [said[-1] for said in _replies(question, students)]
+
+
+def votes(question: Question, students: Collection[Student], latest: int) -> dict[str, list[Answer]]:
+    """A round of voting, after the one before it."""
+    return {
+        f"Vote {n}": [vote for s in students if (vote := s.vote(question.lesson, question.step, n))]
+        for n in (latest - 1, latest)
+        if n > 0
+    }
+
+
+def _replies(question: Question, students: Iterable[Student]) -> Iterable[list[Answer]]:
+    return filter(None, (student.said(question.lesson, question.step, question.kind) for student in students))
+
+
+def tally(answers: Iterable[Answer], kind: Kind) -> tuple[int, int, int]:
+    """How many questions of a kind were answered, how many rightly at once, and how many in the end."""
+    given = [answer for answer in answers if answer.kind == kind]
+    firsts = [answer for answer in given if answer.attempt == 1]
+    solved = {(answer.lesson, answer.step) for answer in given if answer.right}
+    return len(firsts), sum(answer.right for answer in firsts), len(solved)
+
+
+def common_slips(students: Iterable[Student]) -> list[CommonSlip]:
+    """Those that most students made come first."""
+    made = Counter((answer.slip, s.id) for s in students for answer in s.answers if answer.slip)
+    makers, times = Counter(slip for slip, _ in made), Counter(slip for slip, _ in made.elements())
+    slips = [CommonSlip(slip, count, times[slip]) for slip, count in makers.items()]
+    return sorted(slips, key=lambda slip: (-slip.students, -slip.times))
+
+
+def why_stuck(student: Student, now: float, paced: float) -> str:
+    """Why a student may need help; empty if nothing says so. Time before `paced` does not count."""
+    spot = student.work.spot
+    if spot.phase == "explain":
+        wrong = _wrong_run(student.said(spot.page, spot.step, "explanation"))
+        if wrong >= STUCK_EXPLANATIONS:
+            return f"{wrong} wrong explanations"
+    if spot.phase == "solve" and (wrong := _wrong_run(student.answers)) >= STUCK_EXERCISES:
+        return f"{wrong} wrong in a row"
+    minutes = int(now - max(student.work.since, paced)) // 60
+    working = spot.phase in ("predict", "try", "explain", "solve")
+    return f"{minutes} minutes here" if working and minutes >= STUCK_MINUTES else ""
+
+
+def _wrong_run(answers: list[Answer]) -> int:
+    """A wrong prediction is no sign of trouble."""
+    return sum(1 for _ in takewhile(lambda a: not a.right and a.kind != "prediction", reversed(answers)))
+
+
+def labels(students: Iterable[Student]) -> dict[int, str]:
+    """Each student's name, with their number if they share it."""
+    everyone = list(students)
+    uses = Counter(student.name.casefold() for student in everyone)
+    return {s.id: f"{s.name} #{s.id}" if uses[s.name.casefold()] > 1 else s.name for s in everyone}

@@ -1,0 +1,95 @@
+"""The commands that run a class, and that export its answers."""
+
+import sys
+from argparse import Namespace
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from umap_lab.cli.output import check_output
+from umap_lab.cli.serving import run_server
+from umap_lab.core.types import InputError
+
+if TYPE_CHECKING:
+    from umap_lab.classroom.room import Room
+
+
+def run_class(options: Namespace) -> None:
+    """Run a class: print the link for students to join, and the teacher's private link."""
+    from umap_lab.classroom.limits import checked_name
+    from umap_lab.classroom.room import Room
+    from umap_lab.classroom.store import Store, default_path
+    from umap_lab.web.classroom.links import join_query, teacher_query
+    from umap_lab.web.classroom.site import ClassSite
+    from umap_lab.web.server import listen, tidy_prefix
+    from umap_lab.web.site import checked_course
+
+    name, course = checked_name(options.name), checked_course(options.lessons)
+    options.prefix = tidy_prefix(options.prefix)
+    with closing(Store(options.store or default_path(), create=True)) as store:
+        room = Room(store, name)
+        site, last_port = ClassSite(course, room), room.info.port
+        if (
+            options.port is None and last_port
+        ):  # The links name the port, and browsers keep their place by it.
+            with suppress(InputError):
+                for socket in listen(last_port, options.share):
+                    socket.close()
+                options.port = last_port
+
+        def announce(own: str, shared: list[str]) -> str:
+            room.served_on(port := urlsplit(own).port or 0)
+            site.join_links = [address + join_query(room) for address in shared or [own]]
+            _introduce(room, moved=last_port not in (0, port))
+            _invite(site.join_links, asked_to_share=options.share, shared=bool(shared))
+            print(f"\nTeacher's private link (keep it to yourself):\n  {own}{teacher_query(room)}\n")
+            return own + teacher_query(room)
+
+        run_server(site, options, announce)
+
+
+def _introduce(room: "Room", moved: bool) -> None:
+    students = room.students.values()
+    answers = sum(len(student.answers) for student in students)
+    held = f"Students: {len(students):,}. Answers: {answers:,}." if students else "Nobody has joined yet."
+    print(f'Class "{room.info.name}". {held}\nIt is kept in {room.store.path}')
+    if moved:
+        print(
+            f"It last ran on port {room.info.port}, so its links have changed. "
+            "Students come back with their personal codes, which the teacher's page shows."
+        )
+
+
+def _invite(links: list[str], asked_to_share: bool, shared: bool) -> None:
+    import segno
+
+    print(f"\nJoin link for students:\n  {links[0]}")
+    if shared:
+        segno.make_qr(links[0]).terminal(compact=True, border=2)
+        for link in links[1:]:
+            print(f"If that does not open, try {link}")
+    elif asked_to_share:
+        print("This computer is on no network, so only it can open this link. Connect, then start again.")
+    else:
+        print("Only this computer can open it. To let students in, start again with --share.")
+
+
+def export(options: Namespace) -> None:
+    """Write a class's answers as CSV, and a summary for each student."""
+    from umap_lab.classroom.export import answers_csv, summary_csv
+    from umap_lab.classroom.limits import checked_name
+    from umap_lab.classroom.store import Store, default_path
+
+    path = options.store or default_path()
+    store_files = [Path(f"{path}{ending}") for ending in ("", "-wal", "-shm")]
+    check_output(options.output, *store_files)
+    if options.summary:
+        check_output(options.summary, options.output, *store_files)
+    with closing(Store(path)) as store:
+        students = store.students(store.find(checked_name(options.name)).id)
+    for file, write in ((options.output, answers_csv), (options.summary, summary_csv)):
+        if file:
+            file.write_text(write(students), encoding="utf-8", newline="")
+    answers = sum(len(student.answers) for student in students)
+    print(f"Wrote {options.output}. Students: {len(students):,}. Answers: {answers:,}.", file=sys.stderr)
