@@ -18,6 +18,15 @@ async function edit(field) {
   if (answer.refused) restoreFields();
 }
 
+async function act(button) {
+  const { confirm: question, ...action } = button.dataset;
+  const region = button.getAttribute("aria-controls");
+  if (question && !confirm(question)) return;
+  await send(action);
+  // Go along to what the button has changed, which may be out of sight.
+  if (region) document.querySelector(`#${region} [data-focus]`)?.focus();
+}
+
 async function upload(file, name) {
   for (let offset = 0; ; offset += PIECE) {
     showBusy({ stage: "Reading your table", done: offset / (file.size || 1) });
@@ -41,7 +50,7 @@ async function click({ target }) {
     showCard();
   } else if (data.row) send({ do: "pick", row: Number(data.row) });
   else if (data.edit) edit(button);
-  else if (data.do) (!data.confirm || confirm(data.confirm)) && send({ ...data, confirm: undefined });
+  else if (data.do) act(button);
   else if (data.turn) plots.get(data.plot).turn(...data.turn.split(",").map(Number));
   else if (data.zoom) plots.get(data.plot).zoomBy(Number(data.zoom));
   else if (button.id === "play") playback.toggle(Number(data.step));
@@ -97,5 +106,7 @@ function keydown(event) {
 
 export function listen() {
   for (const handler of [click, change, submit, keydown]) document.addEventListener(handler.name, handler);
+  // Inside another site's frame, browsers refuse the autofocus attribute.
+  document.addEventListener("toggle", ({ target }) => target.querySelector(":popover-open > button")?.focus({ preventScroll: true }), true);
   plots.onPick = (row) => send({ do: "pick", row });
 }

@@ -90,6 +90,10 @@ export function layOut(view, moment, width, height) {
   const pixel = (x, y) => ({ x: width / 2 + (x - fit.x) / fit.across, y: height / 2 - (y - fit.y) / fit.up });
   const range = (middle, reach) => ({ start: middle - reach, end: middle + reach });
   const styles = cloud?.style.map((n) => cloud.styles[n]) ?? [];
+  const labels = placeLabels(drawing, pixel, width, height);
+  // Bokeh throws if its text layer shrinks while it is painting, so blanks fill it up.
+  view.mostLabels = Math.max(view.mostLabels ?? 0, labels.length);
+  while (labels.length < view.mostLabels) labels.push({ x: NaN, y: NaN, text: "", color: "black", dx: 0, dy: 0 });
 
   return {
     xRange: range(fit.x, (fit.across * width) / 2),
@@ -115,7 +119,7 @@ export function layOut(view, moment, width, height) {
         size: (dot) => dot.size,
         angle: (dot) => dot.angle ?? 0,
       }),
-      labels: columns(placeLabels(drawing, pixel, width, height), {
+      labels: columns(labels, {
         ...place,
         text: (label) => label.text,
         color: (label) => label.color,

@@ -38,6 +38,9 @@ def audit(lesson: Lesson, views: Mapping[str, object]) -> list[str]:
         with checking(f"{place}.views"):
             for view in (*step.views, *step.tabs):
                 check_name("view", view, views)
+        if step.card:
+            with checking(f"{place}.card"):
+                resolve(flow.evidence.snapshot("now"), step.card)
         for control in step.controls:
             with checking(f"{place}.allowed.{control}"):
                 _check_limit(flow, control)

@@ -82,6 +82,7 @@ class Layout(Part):
 
 class Step(Layout):
     start: str
+    card: str = ""  # The number whose card is open until the learner chooses another
     beside: list[str] = Field(default=[], max_length=4)  # Runs for the `maps` view
 
 

@@ -58,6 +58,10 @@ class Bench(Activity):
     def allowed(self, name: str) -> Allowed:
         return self.settings.allowed(name)
 
+    def first_card(self, s: Snapshot) -> Ref:
+        """The number whose card is open until the learner chooses another."""
+        return Ref("u", (s.inspected, s.row(s.inspected).kept[:2][-1]))
+
     @action
     def edit(self, name: str, value: str | int | float) -> None:
         self.change({name: value})
@@ -78,18 +82,14 @@ class Bench(Activity):
     @action
     def choose(self, ref: str, deeper: bool = False) -> None:
         """Open a number's card. From inside a card, it lengthens the trail."""
-        match = TOKEN.fullmatch(ref)
+        s, match = Snapshot(self.settings), TOKEN.fullmatch(ref)
         chosen = match and Ref(
             match[1], tuple(map(int, match[2].split(":")[1:])), int(match[3]) if match[3] else None
         )
-        if not chosen or not exists(Snapshot(self.settings), chosen):
+        if not chosen or not exists(s, chosen):
             raise InputError("That number is no longer on the page.")
-        trail = (
-            self._valid_trail(Snapshot(self.settings)) or (_first_card(Snapshot(self.settings)),)
-            if deeper
-            else ()
-        )
-        self.trail, self.trail_data = (*trail[-LONGEST_TRAIL:], chosen), self.settings.prepared.fitted.ids
+        trail = (self._valid_trail(s) or (self.first_card(s),)) if deeper else ()
+        self.trail, self.trail_data = (*trail[-LONGEST_TRAIL:], chosen), s.ids
 
     @action
     def back(self) -> None:
@@ -114,7 +114,8 @@ class Bench(Activity):
         scene.tab = self.tab if self.tab in tabs else next(iter(tabs), "")
         scene.chosen = trail[-1] if trail else None
         drawn = _draw_shared if _is_common(scene) else _draw
-        regions, plots, sliders = drawn(scene, tuple(views), tuple(tabs), trail, arrangement.can_reset)
+        cards = trail or (self.first_card(s),)
+        regions, plots, sliders = drawn(scene, tuple(views), tuple(tabs), cards, arrangement.can_reset)
         scene.plots, scene.sliders = dict(plots), dict(sliders)
         link = "" if scene.hidden or scene.locked else Link(self.settings, tab=self.tab).query()
         return Frame(title, dict(regions), scene.plots, scene.sliders, link=link, run=self._run_name())
@@ -127,10 +128,6 @@ class Bench(Activity):
         return str(hash((self.settings.original, self.settings.values(*RUN), str(stops))))
 
 
-def _first_card(s: Snapshot) -> Ref:
-    return Ref("u", (s.inspected, s.row(s.inspected).kept[:2][-1]))
-
-
 def _draw(scene: Scene, views: Names, tabs: Names, trail: tuple[Ref, ...], can_reset: bool) -> Drawn:
     s = scene.snapshot
     shown = [name for name in scene.controls if name != "point" and applies(s.settings, name)]
@@ -139,7 +136,7 @@ def _draw(scene: Scene, views: Names, tabs: Names, trail: tuple[Ref, ...], can_r
         "controls": render("controls", scene=scene, controls=controls, can_reset=can_reset),
         "views": render("views", scene=scene, views={name: VIEWS[name] for name in views}),
         "tabs": render("tabs", scene=scene, tabs={name: VIEWS[name] for name in tabs}),
-        "card": card(scene, trail or (_first_card(s),), chosen=bool(trail)),
+        "card": card(scene, trail),
         "status": render("status", status=status_line(s, scene.hidden_names), convention=convention_line(s)),
     }
     return regions, scene.plots, scene.sliders
@@ -161,6 +158,7 @@ def _key(scene: Scene, *rest: Hashable) -> Hashable:
         scene.hidden,
         scene.locked,
         scene.tab,
+        scene.chosen,
         rest,
     )
 

@@ -10,7 +10,7 @@ from umap_lab.web.scene import Scene, token
 from umap_lab.web.templates import render
 
 
-def card(scene: Scene, trail: tuple[Ref, ...], chosen: bool) -> Markup:
+def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
     if scene.hidden:
         return render("card_closed")
     ref, s = trail[-1], scene.snapshot
@@ -35,6 +35,6 @@ def card(scene: Scene, trail: tuple[Ref, ...], chosen: bool) -> Markup:
         equation=isinstance(expression, Equation),
         link=link,
         picture=picture_of(s, ref),
-        chosen=chosen,
+        chosen=scene.chosen is not None,
         depth=len(trail),
     )

@@ -1,5 +1,6 @@
 """A lesson on the bench, with its guide."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +9,7 @@ from pydantic import ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.lab.allowed import Allowed
+from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up, resolve
 from umap_lab.lab.settings import FIELDS, Role, Settings, differences
 from umap_lab.lab.snapshot import Snapshot
@@ -69,6 +71,11 @@ class Guided(Bench):
 
     def change(self, changes: dict[str, object]) -> None:
         self.flow = self.flow.edit(changes)
+
+    def first_card(self, s: Snapshot) -> Ref:
+        with suppress(InputError):  # The step may name none, or one about a point of other data.
+            return resolve(s, self.flow.step.card)
+        return super().first_card(s)
 
     # The page names a choice by its position, since an id could give the answer away.
     @action
