@@ -11,13 +11,16 @@ from umap_lab.core.types import Floats, Indices, InputError, Progress, blocks, n
 Metric = Literal["euclidean", "manhattan", "cosine"]
 
 
-def standardize(points: Floats) -> Floats:
-    """Give each feature mean 0 and standard deviation 1. A constant feature becomes 0."""
-    varies = np.ptp(points, axis=0) > 0
-    centred = points - points.mean(axis=0)
+def standardize(points: Floats, like: Floats | None = None) -> Floats:
+    """Give each feature mean 0 and standard deviation 1. A constant feature becomes 0.
+
+    With `like`, use that table's means and deviations, so that new points share its units.
+    """
+    like = points if like is None else like
+    mean, varies = like.mean(axis=0), np.ptp(like, axis=0) > 0
     # Dividing by the widest value first keeps the squares inside std from overflowing.
-    centred = centred / np.where(varies, np.abs(centred).max(axis=0), np.inf)
-    return centred / np.where(varies, centred.std(axis=0), 1)
+    widest = np.where(varies, np.abs(like - mean).max(axis=0), np.inf)
+    return (points - mean) / widest / np.where(varies, ((like - mean) / widest).std(axis=0), 1)
 
 
 def directions(points: Floats) -> Floats:

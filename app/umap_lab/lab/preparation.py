@@ -19,7 +19,8 @@ class Prepared:
     features: Floats  # The fitted rows as distances see them
     new_ids: tuple[str, ...]  # The rows to place on the finished map
     new_classes: tuple[str, ...]
-    new_features: Floats
+    new_points: Floats
+    new_features: Floats  # In the units of `features`
 
 
 def prepare(dataset: Dataset, new_points: str, shuffled: bool, standardized: bool) -> Prepared:
@@ -43,12 +44,7 @@ def prepare(dataset: Dataset, new_points: str, shuffled: bool, standardized: boo
     if new_points == "outlier":
         far = fitted.points.mean(axis=0) + OUTLIER_REACH * np.ptp(fitted.points, axis=0)
         ids, labels, new = [*ids, OUTLIER], [*labels, OUTLIER], np.vstack([new, far])
-    features = fitted.points
-    if standardized:
-        features = standardize(fitted.points)
-        # New points take the units of the fitted rows.
-        scale = np.ptp(features, axis=0) / np.where(
-            features.any(axis=0), np.ptp(fitted.points, axis=0), np.inf
-        )
-        new = (new - fitted.points.mean(axis=0)) * scale
-    return Prepared(fitted, features, tuple(ids), tuple(labels), new)
+    features, new_features = (
+        standardize(points, like=fitted.points) if standardized else points for points in (fitted.points, new)
+    )
+    return Prepared(fitted, features, tuple(ids), tuple(labels), new, new_features)

@@ -16,7 +16,3 @@ def long_job(stage: str, rows: int, function: Callable[..., Result], *arguments:
     """Call a function that takes `progress`. It and its arguments must be fit to pickle."""
     job, run = partial(function, *arguments), runner.get()
     return run(stage, rows, job) if run and rows > HAND_SIZED else job(progress=no_progress)
-
-
-def reporting(stage: str) -> Callable[[float], None]:
-    return no_progress

@@ -6,67 +6,120 @@ import numpy as np
 
 from umap_lab.core import quality, sampled_loss
 from umap_lab.core.descent import squared_length
+from umap_lab.core.neighbors import TIE
 from umap_lab.core.sampling import NEGATIVE_SAMPLES
 from umap_lab.core.types import Floats
-from umap_lab.lab.expressions import Value
+from umap_lab.lab.expressions import Expression, Value, expression, total
+from umap_lab.lab.notation import short
 from umap_lab.lab.preparation import OUTLIER
-from umap_lab.lab.progress import reporting
 from umap_lab.lab.quantities.graph import others_kept, source_rank, w
 from umap_lab.lab.quantities.layout import loss, map_distance, map_rank, q
-from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity
+from umap_lab.lab.quantities.placement import new_count, newest_map_gap, once_placed, placed
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 JUDGED = 15  # Scores look at this many neighbors whatever k is, so that two settings can be compared.
-NO_NEW_POINTS = Derivation("It is 0 because no such point is placed on this map.")
+MOST_SEEN = 3  # examples on a card
 
 
-def scored(compute: Callable[[Snapshot], float]) -> Callable[[Snapshot], float]:
-    return lambda s: s.remember(compute, Role.STEP, lambda: compute(s))
+def _scored(s: Snapshot, score: Callable[..., float], *recipe: object) -> float:
+    """A map has one value of each score, so the function may stand for it in the cache."""
+    return s.worked_out("Scoring the map", Role.STEP, score, *recipe)
 
 
 def _judged(s: Snapshot) -> int:
     return min(JUDGED, (len(s.ids) - 1) // 2)
 
 
+def _nearest_on_map(s: Snapshot, i: int) -> list[int]:
+    return np.argsort(s.row(i).map_rank)[1 : _judged(s) + 1].tolist()
+
+
+def _over_points(s: Snapshot, part: Callable[..., Value], whole: float) -> Expression:
+    """A sum over all points, with the inspected point's part written out."""
+    own = part(s, s.inspected)
+    rest = round(whole - own.value, 9)
+    return own + Value(rest, f"{short(round(rest, 1))} from {len(s.ids) - 1:,} more")
+
+
+@quantity("Neighbors of {} found again", lambda s, i: len(s.row(i).kept) - len(s.row(i).lost), "map", 0)
+def found_again(s: Snapshot, i: int) -> Derivation:
+    row = s.row(i)
+    return Derivation(
+        f"The neighbors that {s.ids[i]} keeps, less those not among its {len(row.kept)} nearest on the map.",
+        others_kept(s) - given(len(row.lost), "lost"),
+        see=[map_rank(s, i, j) for j in (row.lost or row.kept)[:MOST_SEEN]],
+    )
+
+
 def _recall(s: Snapshot) -> float:
-    return quality.neighbor_recall(s.graph.neighbors.indices, s.positions, reporting("Scoring the map"))
+    return _scored(s, quality.neighbor_recall, s.graph.neighbors.indices, s.positions)
 
 
-@quantity("Neighbor recall", scored(_recall), "map", decimals=3)
+@quantity("Neighbor recall", _recall, "map", decimals=3)
 def recall(s: Snapshot) -> Derivation:
-    i, kept = s.inspected, s.graph.neighbors.indices.size
+    kept = point_count(s) * others_kept(s)
     return Derivation(
         "Of all kept neighbors, the share that are also among as many nearest on the map.",
-        round(scored(_recall)(s) * kept) / (point_count(s) * others_kept(s)),
+        _over_points(s, found_again, _recall(s) * kept.evaluate()) / kept,
         r"\frac{\text{neighbors found again}}{\text{neighbors kept}}",
-        see=[map_rank(s, i, s.row(i).kept[0])],
+    )
+
+
+def _intruders(s: Snapshot, i: int) -> dict[int, float]:
+    """The source rank of each point that is among the nearest to i on the map only."""
+    row = s.row(i)
+    ordered = np.sort(row.distance[row.others])
+    false = [j for j in _nearest_on_map(s, i) if row.distance[j] > ordered[_judged(s) - 1] * (1 + TIE)]
+    return dict(zip(false, quality.mean_ranks(row.distance[false], ordered).tolist(), strict=True))
+
+
+@quantity(
+    "Penalty of {}", lambda s, i: sum(rank - _judged(s) for rank in _intruders(s, i).values()), "map", 1
+)
+def trust_penalty(s: Snapshot, i: int) -> Derivation:
+    k, intruders = _judged(s), _intruders(s, i)
+    if not intruders:
+        return Derivation(
+            f"It is 0 because the {k} nearest to {s.ids[i]} on the map are its nearest in the source too.",
+            see=[source_rank(s, i, j) for j in _nearest_on_map(s, i)[:MOST_SEEN]],
+        )
+    tied = {j for j, rank in intruders.items() if rank != s.row(i).source_rank[j]}
+    ranks = (
+        given(rank, "shared rank") if j in tied else source_rank(s, i, j) for j, rank in intruders.items()
+    )
+    return Derivation(
+        f"Of the {k} nearest to {s.ids[i]} on the map, these rank past {k} in the source. "
+        "Each costs the excess." + " Tied points share their mean rank." * bool(tied),
+        total(ranks) - expression(len(intruders)) * k,
+        r"\sum (\text{rank} - k)",
+        see=[distance(s, i, j) for j in sorted(tied)[:MOST_SEEN]],
     )
 
 
 def _trustworthiness(s: Snapshot) -> float:
-    progress = reporting("Scoring the map")
-    return quality.trustworthiness(s.features, s.positions, _judged(s), s.settings.metric, progress)
+    return _scored(s, quality.trustworthiness, s.features, s.positions, _judged(s), s.settings.metric)
 
 
-@quantity("Trustworthiness", scored(_trustworthiness), "map", decimals=3)
+@quantity("Trustworthiness", _trustworthiness, "map", decimals=3)
 def trustworthiness(s: Snapshot) -> Derivation:
+    n, k = len(s.ids), _judged(s)
+    worst = n * k * (2 * n - 3 * k - 1) // 2
     return Derivation(
-        f"1, less a penalty for each of a point's {_judged(s)} nearest on the map that ranks farther off "
-        "in the source. A random map scores about 0.5.",
-        formula=r"1 - \frac{2 \sum \max(0, \text{rank} - k)}{nk(2n - 3k - 1)}",
-        see=[source_rank(s, s.inspected, j) for j in s.row(s.inspected).false[:3]],
+        f"Each point pays a penalty for false neighbors among its k = {k} nearest on the map. "
+        "A random map scores about 0.5." + " The sum is estimated from a sample." * (n > quality.MOST_ROWS),
+        1 - _over_points(s, trust_penalty, (1 - _trustworthiness(s)) * worst) / Value(worst, f"{worst:,}"),
+        r"1 - \frac{\text{all penalties}}{nk(2n - 3k - 1)/2}",
     )
 
 
 def _correlation(s: Snapshot) -> float:
-    return quality.distance_correlation(
-        s.features, s.positions, s.settings.metric, reporting("Scoring the map")
-    )
+    return _scored(s, quality.distance_correlation, s.features, s.positions, s.settings.metric)
 
 
-@quantity("Distance correlation", scored(_correlation), "map", decimals=3)
+@quantity("Distance correlation", _correlation, "map", decimals=3)
 def distance_correlation(s: Snapshot) -> Derivation:
     i, far = s.inspected, int(s.row(s.inspected).distance.argmax())
     return Derivation(
@@ -76,63 +129,54 @@ def distance_correlation(s: Snapshot) -> Derivation:
     )
 
 
-def _agreement(s: Snapshot) -> float:
-    return quality.label_agreement(s.positions, s.class_of, _judged(s), reporting("Scoring the map"))
+def _strangers(s: Snapshot, i: int) -> list[int]:
+    """Those nearest to i on the map that carry another label."""
+    return [j for j in _nearest_on_map(s, i) if s.class_of[j] != s.class_of[i]]
 
 
-@quantity("Label agreement", scored(_agreement), "map", decimals=3)
-def label_agreement(s: Snapshot) -> Derivation:
+@quantity("Label matches of {}", lambda s, i: _judged(s) - len(_strangers(s, i)), "map", decimals=0)
+def label_matches(s: Snapshot, i: int) -> Derivation:
+    strangers = _strangers(s, i)
     return Derivation(
-        f"The share of each fitted point's {_judged(s)} nearest on the map that carry its label."
+        f"The {_judged(s)} points nearest to {s.ids[i]} on the map, less those that carry another label.",
+        _judged(s) - given(len(strangers), "with another label"),
+        see=[map_rank(s, i, j) for j in (strangers or _nearest_on_map(s, i))[:MOST_SEEN]],
+    )
+
+
+def _agreement(s: Snapshot) -> float:
+    return _scored(s, quality.label_agreement, s.positions, s.class_of, _judged(s))
+
+
+@quantity("Label agreement", _agreement, "map", decimals=3)
+def label_agreement(s: Snapshot) -> Derivation:
+    looked_at = point_count(s) * _judged(s)
+    return Derivation(
+        f"The share of each fitted point's {_judged(s)} nearest on the map that carry its label.",
+        _over_points(s, label_matches, _agreement(s) * looked_at.evaluate()) / looked_at,
+        r"\frac{\text{label matches}}{\text{map neighbors}}",
     )
 
 
 def _new_agreement(s: Snapshot) -> float:
-    if s.placement is None:
-        return 0
     classes = np.array(s.settings.prepared.new_classes)
     known = classes != OUTLIER
     labels = np.array(s.dataset.classes or [""] * len(s.ids))
-    return quality.new_label_agreement(
-        s.placement.positions[known], classes[known], s.positions, labels, _judged(s)
-    )
+    recipe = (placed(s).positions[known], classes[known], s.positions, labels, _judged(s))
+    return _scored(s, quality.new_label_agreement, *recipe)
 
 
-@quantity("Label agreement of new points", scored(_new_agreement), "map", decimals=3)
+@once_placed("Label agreement of new points", _new_agreement)
 def new_label_agreement(s: Snapshot) -> Derivation:
-    sentence = (
+    outlier = s.settings.new_points == "outlier"
+    looked_at = (new_count(s) - 1 if outlier else new_count(s)) * _judged(s)
+    return Derivation(
         f"The share of each new point's {_judged(s)} nearest fitted points on the map that carry its label."
+        + " The outlier has no label, and is left out." * outlier,
+        expression(round(_new_agreement(s) * looked_at.evaluate())) / looked_at,
+        r"\frac{\text{label matches}}{\text{map neighbors}}",
+        see=[newest_map_gap(s)],
     )
-    return Derivation(sentence) if s.placement else NO_NEW_POINTS
-
-
-@quantity("New points placed", lambda s: len(s.settings.prepared.new_ids), "map", decimals=0)
-def new_count(s: Snapshot) -> Derivation:
-    return (
-        Derivation("These rows took no part in the fit, and were placed afterwards.")
-        if s.placement
-        else NO_NEW_POINTS
-    )
-
-
-def _outlier_gaps(s: Snapshot) -> tuple[float, float]:
-    """From the outlier to the nearest fitted point, in the source and on the map."""
-    if s.placement is None or s.settings.new_points != "outlier":
-        return 0, 0
-    on_map = np.sqrt(squared_length(s.positions - s.placement.positions[-1]).min())
-    return s.placement.neighbors.distances[-1, 0], on_map
-
-
-@quantity("Outlier's source gap", lambda s: _outlier_gaps(s)[0], "map", decimals=3)
-def outlier_source_gap(s: Snapshot) -> Derivation:
-    sentence = "The source distance from the outlier to the nearest fitted point."
-    return Derivation(sentence) if _outlier_gaps(s)[0] else NO_NEW_POINTS
-
-
-@quantity("Outlier's map gap", lambda s: _outlier_gaps(s)[1], "map", decimals=3)
-def outlier_map_gap(s: Snapshot) -> Derivation:
-    sentence = "The map distance from the outlier to the nearest fitted point."
-    return Derivation(sentence) if _outlier_gaps(s)[0] else NO_NEW_POINTS
 
 
 @quantity("Strength of {}", lambda s, i: s.row(i).w.sum(), "source")

@@ -1,14 +1,18 @@
-"""The views of the fit: its summaries, its forces, its line search and its scores."""
+"""The views of the fit: its summaries, its forces, its line search, its scores and its new points."""
 
 from markupsafe import Markup
 
-from umap_lab.figures import curves
+from umap_lab.figures import curves, points
+from umap_lab.figures.drawing import INK, Label, Line
 from umap_lab.figures.forces import tip_to_tail
 from umap_lab.lab.notation import fixed
+from umap_lab.lab.quantities.placement import newest_name, newest_neighbors
 from umap_lab.lab.report import listed_rows
 from umap_lab.web.scene import Scene, table
 from umap_lab.web.templates import render
+from umap_lab.web.views.pictures import key
 from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
+from umap_lab.web.views.tables import MOST_ROWS
 
 
 def full_pair(scene: Scene) -> bool:
@@ -96,7 +100,7 @@ def scores(scene: Scene) -> Markup:
     return stack(facts(scene, names, "tiles"), remark(words))
 
 
-@view("q and its aim", gives_away=("q", "mean_q"))
+@view("q and its aim", gives_away=("q", "mean_q", "mean_target"))
 def aims(scene: Scene) -> Markup:
     s = scene.snapshot
     plots = (
@@ -104,3 +108,41 @@ def aims(scene: Scene) -> Markup:
         scene.plot("q-target", curves.q_against(s, "target", "w/(w + r), the sampled aim")),
     )
     return stack(facts(scene, ["mean_w", "mean_target", "mean_q"]), split(*plots))
+
+
+@view("Map with new points", lambda scene: "stars are new", suits=lambda scene: not hand_sized(scene))
+def placing(scene: Scene) -> Markup:
+    s = scene.snapshot
+    drawing = points.map_of(s, scene.marked, spokes=False)
+    if s.placement:
+        x, y = s.placement.positions[-1].tolist()
+        for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
+            drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
+        drawing.description += f", with spokes from the newest point, {newest_name(s)}, to its neighbors"
+        if s.settings.new_points != "outlier":  # The outlier always has its name on the map.
+            drawing.labels.append(Label(x, y, text=f"{newest_name(s)}, newest", gap=12))
+    return stack(scene.plot("placing", drawing), render("zoom"), key(s))
+
+
+@view("Newest point", suits=lambda scene: not hand_sized(scene))
+def newest_point(scene: Scene) -> Markup:
+    s = scene.snapshot
+    if not s.placement:
+        return Markup('<p class="empty">No new point has been placed yet.</p>')
+    cells = (
+        [
+            scene.picker(j),
+            s.dataset.classes[j] if s.dataset.classes else "",
+            scene.number("newest_distance", j),
+            scene.number("newest_weight", j, bar="graph"),
+            scene.number("newest_map_distance", j),
+        ]
+        for j in newest_neighbors(s)[:MOST_ROWS]
+    )
+    caption = f"{newest_name(s)}, the last point placed, keeps these fitted points as its neighbors."
+    header = ["Point", "Label", "Source distance", "Weight u", "Map distance"]
+    return stack(
+        remark(caption),
+        facts(scene, ["newest_sigma", "newest_row_sum"]),
+        scrolling("Neighbors of the newest point", table(caption, header, cells)),
+    )
