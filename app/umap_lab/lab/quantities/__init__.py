@@ -4,7 +4,16 @@ Tables, cards, lesson text, claims, exercises and the command line all read thes
 quantity, write one function under `@quantity` in the module for its stage.
 """
 
-from umap_lab.lab.quantities import calculator, fidelity, graph, instruments, layout, source, summaries
+from umap_lab.lab.quantities import (
+    calculator,
+    fidelity,
+    graph,
+    instruments,
+    layout,
+    placement,
+    source,
+    summaries,
+)
 from umap_lab.lab.quantities.registry import (
     QUANTITIES,
     WHOLES,
@@ -28,6 +37,7 @@ __all__ = [
     "instruments",
     "layout",
     "look_up",
+    "placement",
     "resolve",
     "source",
     "summaries",
