@@ -6,6 +6,7 @@ import numpy as np
 
 from umap_lab.core.calibration import decay
 from umap_lab.core.curve import target_curve
+from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.loss import pair_loss
 from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, MAP, SOURCE, Cloud, Dot, Drawing, Label, curve
 from umap_lab.lab.dataset import HAND_SIZED
@@ -65,6 +66,32 @@ def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool) -> 
         ring(*(tried[-1] if ring_at_trial else (row.trial_sigma, row.sum_at(row.trial_sigma))))
     )
     return drawing
+
+
+def union_curve(u: float, v: float) -> Drawing:
+    """w against v at this u, beside three other ways to join two weights."""
+    vs = np.union1d(np.linspace(0, 1, 21), [u])
+    rivals = {"sum": u + vs, "larger": np.maximum(u, vs), "mean": (u + vs) / 2}
+    named_at = {"sum": -3, "larger": int(np.searchsorted(vs, u)), "mean": 3}
+    w = fuzzy_union(u, v)
+    return Drawing(
+        "The union w against v. It lies between the larger of the two weights and their sum",
+        lines=[
+            *(curve(vs, values, GREY, 1, dashed=True) for values in rivals.values()),
+            curve(vs, fuzzy_union(np.array(u), vs), SOURCE, 2.5),
+        ],
+        dots=[Dot(v, w, size=8), ring(v, w)],
+        labels=[
+            Label(v, w, text="w", color=SOURCE, gap=10),
+            *(
+                Label(float(vs[n]), float(rivals[name][n]), text=name, color=GREY, gap=5)
+                for name, n in named_at.items()
+            ),
+        ],
+        x_label="v",
+        y_label="joined weight",
+        y_span=UNIT,
+    )
 
 
 def map_curve(s: Snapshot, distances: list[float], marked: float | None = None) -> Drawing:

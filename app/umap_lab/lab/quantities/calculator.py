@@ -1,15 +1,22 @@
 """One pair by itself, with its two directed weights and its map distance set by hand."""
 
 import numpy as np
+from scipy.special import rel_entr
 
 from umap_lab.core import loss
+from umap_lab.core.curve import SOFTENING, target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.types import Floats
-from umap_lab.lab.expressions import Expression
+from umap_lab.lab.expressions import Expression, exp, largest, ln
 from umap_lab.lab.quantities.graph import UNION, joined
-from umap_lab.lab.quantities.layout import MEMBERSHIP, PAIR_LOSS, divergence, odds
+from umap_lab.lab.quantities.layout import MEMBERSHIP, PAIR_LOSS, b, divergence, odds, softened
 from umap_lab.lab.quantities.registry import Derivation, quantity, setting
 from umap_lab.lab.snapshot import Snapshot
+
+POWER = "D^{2b}"
+TARGET = r"\exp(-\max(0, D - \text{Min distance}))"
+PULL = r"w \ln\frac{w}{q}"
+PUSH = r"(1 - w) \ln\frac{1 - w}{1 - q}"
 
 
 def _weight(s: Snapshot) -> Floats:
@@ -25,7 +32,23 @@ def _worked_odds(s: Snapshot) -> Expression:
     return odds(s, setting(s, "pair_distance"))
 
 
-@quantity("The pair's w", _weight, "calculator")
+@quantity("Sum of both", lambda s: s.settings.pair_u + s.settings.pair_v, "")
+def calc_sum(s: Snapshot) -> Derivation:
+    return Derivation(
+        "The plain sum counts twice what both directions share, and can pass 1.",
+        setting(s, "pair_u") + setting(s, "pair_v"),
+    )
+
+
+@quantity("Overlap", lambda s: s.settings.pair_u * s.settings.pair_v, "")
+def calc_overlap(s: Snapshot) -> Derivation:
+    return Derivation(
+        "What both directions share. The union takes it off their sum.",
+        setting(s, "pair_u") * setting(s, "pair_v"),
+    )
+
+
+@quantity("The pair's w", _weight, "")
 def calc_w(s: Snapshot) -> Derivation:
     return Derivation(
         "The union joins both directions, and is at least as strong as the stronger one."
@@ -36,12 +59,57 @@ def calc_w(s: Snapshot) -> Derivation:
     )
 
 
+@quantity(
+    "D to the power 2b", lambda s: (s.settings.pair_distance**2 + SOFTENING) ** s.curve.b, "calculator_curve"
+)
+def calc_power(s: Snapshot) -> Derivation:
+    return Derivation(
+        "The map distance is squared, then raised to b.", softened(setting(s, "pair_distance")) ** b(s), POWER
+    )
+
+
+@quantity(
+    "The dashed curve",
+    lambda s: target_curve(np.array(s.settings.pair_distance), s.settings.min_dist),
+    "calculator_curve",
+)
+def calc_target(s: Snapshot) -> Derivation:
+    return Derivation(
+        "The shape that a and b are fitted to: 1 up to Min distance, then an exponential fall.",
+        exp(-largest(0, setting(s, "pair_distance") - setting(s, "min_dist"))),
+        TARGET,
+    )
+
+
 @quantity("The pair's q", lambda s: 1 / (1 + _odds(s)), "calculator_curve")
 def calc_q(s: Snapshot) -> Derivation:
     if s.settings.pair_q is not None:
         return Derivation("You set q by hand. On a real map it follows from the distance.")
     return Derivation(
         "The nearer the pair on the map, the closer q is to 1.", 1 / (1 + _worked_odds(s)), MEMBERSHIP
+    )
+
+
+@quantity("Attractive half", lambda s: rel_entr(_weight(s), 1 / (1 + _odds(s))), "calculator")
+def calc_pull(s: Snapshot) -> Derivation:
+    if not (weight := calc_w(s)).value:
+        return Derivation("It is 0 because w is 0: nothing pulls a pair with no edge.", see=[weight])
+    return Derivation(
+        "This half falls as q rises, so it pulls the pair together.", weight * ln(weight / calc_q(s)), PULL
+    )
+
+
+@quantity("Repulsive half", lambda s: rel_entr(1 - _weight(s), _odds(s) / (1 + _odds(s))), "calculator")
+def calc_push(s: Snapshot) -> Derivation:
+    if (weight := calc_w(s)).value == 1:
+        return Derivation("It is 0 because w is 1: nothing pushes such a pair apart.", see=[weight])
+    membership = calc_q(s)
+    # Where q rounds to 1, the odds stand in for 1 − q.
+    rest = 1 - membership if membership.value < 1 - 1e-5 else _worked_odds(s) * membership
+    return Derivation(
+        "This half falls as q falls, so it pushes the pair apart.",
+        (1 - weight) * ln((1 - weight) / rest),
+        PUSH,
     )
 
 

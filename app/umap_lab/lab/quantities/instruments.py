@@ -1,13 +1,24 @@
 """What the calibration view and the rival weightings measure."""
 
+import math
+
 import numpy as np
 
 from umap_lab.core.calibration import decay
 from umap_lab.core.types import Floats
 from umap_lab.core.weightings import fixed_gaussian, hard_knn, tsne_row
-from umap_lab.lab.expressions import exp
-from umap_lab.lab.quantities.graph import DECAY, decayed, not_kept, others_kept, sigma, source_rank, target
-from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity, setting
+from umap_lab.lab.expressions import exp, largest
+from umap_lab.lab.quantities.graph import (
+    DECAY,
+    decayed,
+    not_kept,
+    others_kept,
+    rho,
+    sigma,
+    source_rank,
+    target,
+)
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
 from umap_lab.lab.quantities.source import distance
 from umap_lab.lab.snapshot import Snapshot
 
@@ -25,6 +36,32 @@ def trial_sigma(s: Snapshot, i: int) -> Derivation:
     if s.settings.sigma is None:
         return Derivation("Until you turn it, your σ is the one that the search found.", sigma(s, i))
     return Derivation("You chose this σ. It changes this view only, not the graph.")
+
+
+def _gap(s: Snapshot, i: int, j: int) -> float:
+    return max(0.0, float(s.row(i).distance[j]) - s.row(i).rho)
+
+
+@quantity("Gap({}→{})", _gap, "trial")
+def gap(s: Snapshot, i: int, j: int) -> Derivation:
+    return Derivation(
+        f"How far {s.ids[j]} lies beyond {s.ids[i]}'s ρ."
+        if _gap(s, i, j)
+        else f"It is 0 because {s.ids[j]} lies no farther than ρ, and a gap is never negative.",
+        largest(0, distance(s, i, j) - rho(s, i)),
+        r"\max(0, d - \rho)",
+    )
+
+
+@quantity("Gap({}→{}) / σ", lambda s, i, j: _gap(s, i, j) / s.row(i).trial_sigma, "trial")
+def scaled_gap(s: Snapshot, i: int, j: int) -> Derivation:
+    return Derivation(
+        "The gap, counted in σ. One length is divided by another, so the units cancel."
+        if _gap(s, i, j)
+        else "It is 0 because the gap is 0, whatever σ is.",
+        gap(s, i, j) / trial_sigma(s, i),
+        r"\frac{\max(0, d - \rho)}{\sigma}",
+    )
 
 
 @quantity("Your u({}→{})", lambda s, i, j: weights_at(s, i, s.row(i).trial_sigma)[j], "trial")
@@ -76,6 +113,32 @@ def search_error(s: Snapshot, i: int) -> Derivation:
     met = high.value - low.value < 5e-7
     sentence = "It is 0 because the sum has met its target." if met else "How far the sum is from its target."
     return Derivation(sentence, high - low, r"\left|\textstyle\sum_j u - \log_2 k\right|")
+
+
+def bracket(s: Snapshot, i: int, trials: int) -> tuple[float, float]:
+    """The two values between which σ must lie after so many trials."""
+    tried, aim = s.row(i).search[:trials], math.log2(s.settings.neighbors)
+    return (
+        max((width for width, row_sum in tried if row_sum < aim), default=0),
+        min((width for width, row_sum in tried if row_sum >= aim), default=math.inf),
+    )
+
+
+def _bracket_width(s: Snapshot, i: int) -> float:
+    low, high = bracket(s, i, s.settings.trials)
+    return high - low
+
+
+@quantity("Bracket width for {}", _bracket_width, "decay")
+def search_width(s: Snapshot, i: int) -> Derivation:
+    low, high = bracket(s, i, s.settings.trials)
+    if math.isinf(high):
+        return Derivation("No trial has been too large yet, so the bracket has no upper end.")
+    return Derivation(
+        "σ lies between the largest trial that was too small and the smallest that was too large.",
+        given(high, "upper end") - given(low, "lower end"),
+        see=[setting(s, "trials")],
+    )
 
 
 def rival_row(s: Snapshot, i: int, name: str) -> Floats:
