@@ -161,7 +161,9 @@ class Drill:
         if self.is_open:
             raise InputError("Answer this exercise first, or take its hints to the end.")
         waiting = {kind: due for kind in KINDS if (due := self.skill(kind).due) is not None}
-        if ready := [kind for kind, due in waiting.items() if due <= self.finished]:
+        ready = [kind for kind, due in waiting.items() if due <= self.finished]
+        # Never two returns in a row, or a learner who keeps missing would meet no new kind.
+        if ready and not self.place.returned:
             return self._turn_to(min(ready, key=waiting.__getitem__), returned=True)
         rested = [kind for kind in KINDS if kind not in waiting] or list(KINDS)
         return self._turn_to(min(rested, key=lambda kind: self._unfinished(kind).round))

@@ -39,7 +39,11 @@ def place_of(number: int) -> tuple[str, int]:
     return list(KINDS)[position], round_
 
 
-@lru_cache(maxsize=512)
 def exercise(seed: str, kind: str, round_: int = 0) -> Exercise:
-    cases = KINDS[kind].cases(Dice(f"{kind} {round_} {folded(seed)}"))
+    return _generate(folded(seed), kind, round_)
+
+
+@lru_cache(maxsize=512)
+def _generate(folded_seed: str, kind: str, round_: int) -> Exercise:
+    cases = KINDS[kind].cases(Dice(f"{kind} {round_} {folded_seed}"))
     return next(case for case in islice(cases, MOST_CASES) if case.well_posed)

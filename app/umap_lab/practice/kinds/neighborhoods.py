@@ -41,6 +41,8 @@ def neighbors(dice: Dice) -> Cases:
         row, order = s.row(i), names(s, ranked(s, i))
         if row.distance[ranked(s, i)[len(row.kept)]] - row.kept_distances[-1] < 3 * CLEAR_GAP:
             continue  # The eye should see the gap too.
+        if not untied(s, i, k - 1, k):
+            continue  # Nor may a tie decide what the other convention keeps.
         slips = [miscounted(s, frozenset(order[: k - 1]), frozenset(order[:k]))]
         if (joined := frozenset(names(s, row.joined))) not in (slips[0].answer, set(order[: len(row.kept)])):
             feedback = (
@@ -60,7 +62,9 @@ def neighbors(dice: Dice) -> Cases:
             ],
             steps=[
                 replace(step(s, "others_kept"), formula=""),
-                Step(f"Nearest first: {', '.join(order)}. So {me} keeps {listed(names(s, row.kept))}."),
+                Step(
+                    f"Nearest first: {', '.join(order)}. So {me} keeps {listed(sorted(names(s, row.kept)))}."
+                ),
             ],
             card=Ref("others_kept"),
         )

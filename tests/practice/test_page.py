@@ -1,0 +1,211 @@
+"""The Practice page as the server makes it: what it sends, stores and refuses."""
+
+import re
+from dataclasses import replace
+from html import unescape
+
+import pytest
+
+from umap_lab.core.types import InputError
+from umap_lab.lab.quantities import QUANTITIES
+from umap_lab.lab.snapshot import Snapshot
+from umap_lab.practice import sets
+from umap_lab.practice.drill import Drill
+from umap_lab.practice.kinds import KINDS
+from umap_lab.web.activity import Visit
+from umap_lab.web.practice import Practice
+from umap_lab.web.session import as_json
+from umap_lab.web.views import VIEWS
+
+SEEDS = "1346"  # Between them, they meet duplicates, a trial σ, a one-way edge and both rescalings.
+EDGES = {"u", "w", "edges", "degree", "component", "components"}
+FORCES = {"q", "pair_loss", "tension", "loss"}
+GIVEAWAYS = {
+    "neighbors": {"others_kept", "source_rank", *EDGES},
+    "rho": {"rho", *EDGES},
+    "weight": {"trial_u", *EDGES},
+    "row_sum": {"row_sum", "trial_sum", "trial_u", "target", *EDGES},
+    "sigma": {"sigma", "row_sum", "target", *EDGES},
+    "union": {"w", "edges"},
+    "components": EDGES,
+    "q": FORCES,
+    "loss": FORCES - {"q"},
+    "force": FORCES,
+    "rescale_all": EDGES,
+    "rescale_one": EDGES,
+}
+FORMAT_1 = """{"format": 1, "seed": "Ada",
+  "places": {"ada": {"kind": "union", "returned": true, "work": {
+    "rho": {"round": 0, "attempts": 1, "said": "1.836", "slip": "", "hints": 0, "outcome": "right"},
+    "union": {"round": 1, "attempts": 2, "said": "0.4", "slip": "mean", "hints": 1, "outcome": "open"}}}},
+  "skills": {"rho": {"finished": 3, "streak": 3, "due": null},
+    "union": {"finished": 1, "streak": 0, "due": 4}}}"""
+
+every_kind = pytest.mark.parametrize("kind", KINDS)
+
+
+def opened(stored=None, **fields):
+    return Practice.open({}, Visit("", {"practice": stored} if stored else {}), fields)
+
+
+def frames_while_open(seed, kind):
+    """All that a learner can bring on screen without the right answer."""
+    page = Practice(Drill.begin(seed).choose(kind))
+    exercise = page.state.exercise
+    yield page.render()
+    for slip in exercise.slips:
+        if page.picking:
+            page.picked = frozenset(slip.answer)
+        is_choice = exercise.form.name == "choice"
+        page.answer(str(exercise.form.options.index(slip.answer) if is_choice else slip.answer))
+        yield page.render()
+    for _ in exercise.hints:
+        page.hint()
+    page.choose(":".join([exercise.card.name, *map(str, exercise.card.args)]))
+    for tab in VIEWS:
+        page.show_tab(tab)
+        yield page.render()
+    for row, name in enumerate(exercise.settings.dataset.ids):
+        if not page.picking or name in page.picking.options:
+            page.pick(row)
+            yield page.render()
+
+
+def sent(frame):
+    """Every region with its attributes, the plots' data, the sliders, the links and what is stored."""
+    return unescape(as_json(frame, default=str).decode()).replace("−", "-")
+
+
+def holds(text, value):
+    """Whether the value stands in the text, rounded to three decimals or more."""
+    numbers = set(re.findall(r"\d+\.\d{3,}", text))
+    return any(abs(float(n) - value) <= max(0.51 * 10 ** -len(n.split(".")[1]), 1e-9) for n in numbers)
+
+
+@every_kind
+def test_the_asked_number_is_sent_only_once_it_is_answered(kind):
+    for seed in SEEDS:
+        exercise = sets.exercise(seed, kind)
+        page = Practice(Drill.begin(seed).choose(kind).hint().hint().hint())
+        # A choice or a pick turns on the number in its last step with a result.
+        asked = [step.result for step in exercise.steps if step.result][-1]
+        if "." not in asked.text or asked.text in [given.text for given in exercise.givens]:
+            continue  # A count, or one of the givens, as ρ is. The next two tests cover those.
+        value = QUANTITIES[asked.ref.name].value(Snapshot(exercise.solved), *asked.ref.args)
+        assert holds(sent(page.render()), value)
+        assert not any(holds(sent(frame), value) for frame in frames_while_open(seed, kind)), seed
+
+
+@every_kind
+def test_no_giveaway_is_drawn_or_even_looked_up(kind, monkeypatch):
+    # Seeds of its own, so that no bench is taken from the cache
+    exercises = {seed: sets.exercise(seed, kind) for seed in ("Ann", "Ben")}
+    for name in GIVEAWAYS[kind]:
+        monkeypatch.setitem(QUANTITIES, name, replace(QUANTITIES[name], value=None, derive=None))
+    for seed, exercise in exercises.items():
+        for frame in frames_while_open(seed, kind):
+            assert "data-ref" not in sent(frame)
+            assert frame.plots.keys() <= {"source", "map", "number-line"}
+            assert not any(line.arrow for plot in frame.plots.values() for line in plot.lines)
+            if "edges" in GIVEAWAYS[kind]:
+                assert {line.rows for line in frame.plots["source"].lines} <= {exercise.pair, None}
+                assert "edges" not in frame.plots["source"].description
+                assert " and P" not in frame.regions["tabs"]  # No list of neighbors
+
+
+@every_kind
+def test_an_open_page_would_be_the_same_if_the_answer_were_another(kind, monkeypatch):
+    def page():
+        return sent(Practice(Drill.begin("1").choose(kind).hint().hint()).render())
+
+    honest, exercise = page(), sets.exercise("1", kind)
+    other = replace(exercise, answer=exercise.slips[0].answer, slips=(), steps=(), card=None, changed=None)
+    monkeypatch.setattr(sets, "exercise", lambda *arguments: other)
+    assert page() == honest
+
+
+@every_kind
+def test_once_answered_every_tab_opens_and_nothing_is_hidden(kind):
+    page = Practice(Drill.begin().choose(kind).hint().hint().hint())
+    assert "card-title" in page.render().regions["card"]
+    for tab in re.findall(r'data-tab="(.+?)"', page.render().regions["tabs"]):
+        page.show_tab(tab)
+        tabs = page.render().regions["tabs"]
+        assert f"panel-{tab}" in tabs and "hidden-value" not in tabs and "answer away" not in tabs
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("edit", {"name": "neighbors", "value": 5}),
+        ("edit", {"name": "sigma", "value": 2}),
+        ("edit", {"name": "nope", "value": 2}),
+        ("film", {}),
+        ("next", {}),
+        ("pick", {"row": 99}),
+        ("answer", {}),
+        ("answer", {"value": ["1"]}),
+        ("drill", {"kind": "nope"}),
+        ("reseed", {"seed": ""}),
+        ("move", {}),
+    ],
+)
+@pytest.mark.parametrize("kind", ["neighbors", "q"])
+def test_a_refused_action_changes_nothing(kind, name, arguments):
+    page = Practice(Drill.begin().choose(kind))
+    before = sent(page.render())
+    with pytest.raises(InputError):
+        page.act(name, arguments)
+    assert sent(page.render()) == before
+
+
+def test_stored_format_1_opens():
+    page = opened(FORMAT_1)
+    state, guide = page.state, page.render().regions["guide"]
+    assert (page.message, state.seed, state.kind.id, state.work.round) == ("", "Ada", "union", 1)
+    assert state.skill("rho").mastered
+    assert "That is the mean" in guide and "Hint 1" in guide and "Hint 2" not in guide
+    assert opened(page.stored()["practice"]).state == state
+
+
+def test_progress_about_a_kind_that_is_gone_still_opens():
+    assert "Pick the neighbors" in opened(FORMAT_1.replace("union", "gone")).render().regions["guide"]
+
+
+@pytest.mark.parametrize(
+    "stored", ["{", "[]", FORMAT_1.replace('t": 1', 't": 2'), FORMAT_1.replace('"Ada"', '""')]
+)
+def test_unreadable_progress_is_reported_and_kept(stored):
+    page = opened(stored)
+    assert "could not be read" in page.message
+    assert page.render().stored["unreadable:practice"] == stored
+
+
+def test_a_link_chooses_the_seed_and_a_bad_one_loses_nothing():
+    assert opened(FORMAT_1, seed="Bo & Cy").render().link == "?lesson=practice&seed=Bo+%26+Cy"
+    page = opened(FORMAT_1, seed="x" * 99)
+    assert "at most 80" in page.message and page.state == opened(FORMAT_1).state
+
+
+def test_a_seed_stays_text():
+    assert "<i>" not in opened(seed='"><i>').render().regions["guide"]
+
+
+def test_a_subclass_hears_each_move_can_refuse_it_and_can_fix_the_seed():
+    heard = []
+
+    class Kept(Practice):
+        seed_is_fixed = True
+
+        def record(self, state, attempt):
+            if state.work.hints:
+                raise InputError("No hints today.")
+            heard.append(attempt and attempt.answer)
+
+    page = Kept(Drill.begin("secret"))
+    page.drill("rho")
+    page.answer("77")
+    for move in (page.hint, lambda: page.reseed("2")):
+        with pytest.raises(InputError):
+            move()
+    assert (heard, page.state.work.hints, page.render().link) == ([None, "77"], 0, "?lesson=practice")
