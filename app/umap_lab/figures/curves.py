@@ -8,7 +8,20 @@ from umap_lab.core.calibration import decay
 from umap_lab.core.curve import target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.loss import pair_loss
-from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, MAP, SOURCE, Cloud, Dot, Drawing, Label, curve
+from umap_lab.figures.drawing import (
+    ACCENT,
+    FAINT,
+    GREY,
+    INK,
+    MAP,
+    SOURCE,
+    Cloud,
+    Dot,
+    Drawing,
+    Label,
+    Line,
+    curve,
+)
 from umap_lab.lab.dataset import HAND_SIZED
 from umap_lab.lab.quantities.fidelity import edge_memberships
 from umap_lab.lab.snapshot import Row, Snapshot
@@ -21,14 +34,19 @@ def ring(x: float, y: float) -> Dot:
     return Dot(x, y, color=ACCENT, size=15, hollow=True)
 
 
+def upright(x: float, height: float, color: str) -> Line:
+    """A dashed mark at x. Labels avoid a line's corners, so it has many."""
+    return curve([x] * 20, np.linspace(0, height, 20), color, 1, dashed=True)
+
+
 def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
     ids, shown = row.snapshot.ids, [*row.kept, *([] if marked is None else [marked])]
     reach = 1.15 * row.distance[shown].max() or 1
-    distances = np.r_[0, row.rho + (reach - row.rho) * np.linspace(0, 1, 40) ** 2]
+    distances = np.r_[np.linspace(0, row.rho, 30), row.rho + (reach - row.rho) * np.linspace(0, 1, 60) ** 2]
     drawing = Drawing(
         f"The weights of {ids[row.i]}'s neighbors, falling with distance past ρ",
         lines=[
-            curve([row.rho] * 2, UNIT, GREY, 1, dashed=True),
+            upright(row.rho, 1, GREY),
             curve(distances, decay(distances, row.rho, sigma), SOURCE),
         ],
         labels=[Label(row.rho, 0.08, text="ρ", color=GREY, gap=3)],
@@ -47,21 +65,27 @@ def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
     return drawing
 
 
-def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool) -> Drawing:
-    """The row sum against σ, with the search's first trials, and a ring at the last or at the learner's σ."""
+def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool, whole: bool = True) -> Drawing:
+    """The row sum against σ, with the search's first trials, and a ring at the last or at the learner's σ.
+
+    Unless `whole`, the curve itself is left out, since it shows where the search will end.
+    """
     tried, target = row.search[:trials], float(np.log2(row.snapshot.settings.neighbors))
     widest = max(widest, row.trial_sigma, *(sigma for sigma, _ in tried))
     sigmas = widest * np.linspace(0.02, 1, 40) ** 2
     sums = decay(row.kept_distances, row.rho, sigmas[:, None]).sum(axis=1)
     drawing = Drawing(
         "The row sum, rising with σ through the target log₂ k",
-        lines=[curve([0, widest], [target] * 2, GREY, 1, dashed=True), curve(sigmas, sums, SOURCE)],
+        lines=[
+            curve([0, widest], [target] * 2, GREY, 1, dashed=True),
+            *[curve(sigmas, sums, SOURCE)] * whole,
+        ],
         labels=[Label(0.85 * widest, target, text="log₂ k", color=GREY, gap=2)],
         dots=[Dot(sigma, row_sum, size=7, tip=f"Trial {n}") for n, (sigma, row_sum) in enumerate(tried, 1)],
         x_label="σ",
         y_label="row sum",
     )
-    drawing.labels += [Label(*trial, text=str(n), gap=5) for n, trial in enumerate(tried[:3], 1)]
+    drawing.labels += [Label(*trial, text=str(n), gap=9) for n, trial in enumerate(tried[:3], 1)]
     drawing.dots.append(
         ring(*(tried[-1] if ring_at_trial else (row.trial_sigma, row.sum_at(row.trial_sigma))))
     )
@@ -72,7 +96,7 @@ def union_curve(u: float, v: float) -> Drawing:
     """w against v at this u, beside three other ways to join two weights."""
     vs = np.union1d(np.linspace(0, 1, 21), [u])
     rivals = {"sum": u + vs, "larger": np.maximum(u, vs), "mean": (u + vs) / 2}
-    named_at = {"sum": -3, "larger": int(np.searchsorted(vs, u)), "mean": 3}
+    named_at = {"sum": -3, "larger": 12 if u < 0.5 else 7, "mean": 3}
     w = fuzzy_union(u, v)
     return Drawing(
         "The union w against v. It lies between the larger of the two weights and their sum",
@@ -139,7 +163,7 @@ def pair_loss_curve(w: float, q: float, loss: float) -> Drawing:
     losses = pair_loss(np.array(w), (1 - memberships) / memberships)
     return Drawing(
         "One pair's loss against q, which is 0 where q equals w",
-        lines=[curve([w, w], [0, losses.max()], SOURCE, 1, dashed=True), curve(memberships, losses, MAP)],
+        lines=[upright(w, float(losses.max()), SOURCE), curve(memberships, losses, MAP)],
         dots=[Dot(q, loss, size=8), ring(q, loss)],
         labels=[Label(w, 0.8 * float(losses.max()), text="w", color=SOURCE, gap=3)],
         x_label="q",

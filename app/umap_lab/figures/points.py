@@ -1,6 +1,7 @@
 """The points: in the source, on the map, and along a number line."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -92,7 +93,8 @@ def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawi
     row, single = s.row(s.inspected), s.features.shape[1] == 1
     places = np.pad(s.features if single else row.distance[:, None], ((0, 0), (0, 2)))
     drawing = Drawing(
-        f"A number line, with the weights that {s.settings.point} gives above it and receives below it",
+        "The points on a number line"
+        + f", with the weights that {s.settings.point} gives above it and receives below it" * weights,
         axes="x",
         x_label=s.dataset.features[0] if single else f"distance from {s.settings.point}",
         y_span=(-0.8, 0.8),
@@ -101,10 +103,10 @@ def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawi
         for first, second, side, color in ((row.i, j, 1, SOURCE), (j, row.i, -1, MAP)):
             if weight := float(s.row(first).u[second]):
                 arc = _arc(places, first, second, color, 0.75 + 2.5 * weight, side)
-                arc.x, arc.y, arc.arrow = arc.x[:-1], arc.y[:-1], True
-                drawing.lines.append(arc)
-                top = len(arc.x) // 2
-                drawing.labels.append(Label(arc.x[top], arc.y[top], 0, fixed(weight, 2), color, gap=2))
+                # The arcs bunch at the inspected point: the head goes on top, and the weight toward the other.
+                top, near_j = len(arc.x) // 2 + 1, len(arc.x) // 4 * (-1 if second == j else 1)
+                drawing.lines += [arc, replace(arc, x=arc.x[:top], y=arc.y[:top], arrow=True)]
+                drawing.labels.append(Label(arc.x[near_j], arc.y[near_j], 0, fixed(weight, 2), color, gap=6))
     _add_points(drawing, s, places, INK, marked, label_all=True)
     return drawing
 

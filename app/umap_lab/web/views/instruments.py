@@ -8,13 +8,13 @@ from umap_lab.figures import curves, pictures
 from umap_lab.figures.typeset import formula
 from umap_lab.lab.allowed import Range
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.notation import fixed
+from umap_lab.lab.notation import fixed, listed
 from umap_lab.lab.quantities import look_up
 from umap_lab.lab.quantities.calculator import POWER, PULL, PUSH, TARGET
 from umap_lab.lab.quantities.instruments import bracket
 from umap_lab.lab.quantities.registry import label_of
 from umap_lab.teaching.glossary import with_terms
-from umap_lab.web.scene import Scene, table
+from umap_lab.web.scene import HIDDEN, Scene, table
 from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
 from umap_lab.web.views.tables import own_facts
 
@@ -44,6 +44,21 @@ def knobs(scene: Scene, *names: str) -> Markup:
     if set(names) & set(scene.controls) or scene.hidden:
         return Markup()
     return stack(*(control_for(scene, name) for name in names if name != "pair_q"), kind="knobs")
+
+
+@view("Distances", suits=hand_sized)
+def distances(scene: Scene) -> Markup:
+    s, rows = scene.snapshot, range(len(scene.snapshot.ids))
+    cells = (
+        [
+            scene.picker(i),
+            *("" if i == j else scene.number("distance", i, j, decimals=2) for j in rows),
+            HIDDEN if scene.hides("edges") else listed([s.ids[j] for j in s.row(i).kept], 7),
+        ]
+        for i in rows
+    )
+    caption, header = "Every distance, and whom each point keeps", ["From", *(f"to {name}" for name in s.ids)]
+    return scrolling(caption, table(caption, [*header, "Neighbors kept"], cells, s.inspected))
 
 
 def _of_the_point(scene: Scene) -> str:
@@ -136,9 +151,10 @@ def search(scene: Scene) -> Markup:
     ]
     header = ["Trial", "σ", "Row sum", "The sum is", "Bracket left"]
     trials = table("Trials of the search, latest first", header, cells[::-1], 0)
-    plot = scene.plot(
-        "search", curves.row_sum_curve(row, 2 * row.search[0][0], len(shown), ring_at_trial=True)
+    sums = curves.row_sum_curve(
+        row, 2 * row.search[0][0], len(shown), ring_at_trial=True, whole=not scene.hides("sigma")
     )
+    plot = scene.plot("search", sums)
     return stack(own_facts(scene, "rho", "target"), split(plot, scrolling("Trials", trials)))
 
 
