@@ -35,10 +35,18 @@ function extent(drawing, cloud, axis) {
   return { middle: low / 2 + high / 2, half: Math.max(high / 2 - low / 2, 1e-9 * Math.abs(low)) };
 }
 
+// Pixels for the widest number on the y axis. Bokeh does not widen a plot's border when its ticks grow.
+export function tickRoom(drawing, cloud) {
+  const { middle, half } = extent(drawing, cloud, "y");
+  const whole = Math.log10(Math.abs(middle) + half + 1);
+  const decimals = half && half < 5 ? 1.5 - Math.floor(Math.log10(half)) : 0;
+  return Math.max(30, 9 + 7 * Math.min(9, Math.ceil(whole) + decimals + (middle < half ? 0.5 : 0)));
+}
+
 // Units for each pixel on both axes, and what lies at the middle of the frame
 function fitted(drawing, cloud, width, height, zoom) {
   const [x, y] = ["x", "y"].map((axis) => extent(drawing, cloud, axis));
-  const pad = drawing.equal ? 26 : 9;
+  const pad = drawing.equal && drawing.labels.length ? 26 : 9;
   const across = x.half / Math.max(8, width / 2 - (drawing.labels.length ? Math.max(pad, 16) : pad));
   const up = y.half / Math.max(8, height / 2 - pad);
   const both = (Math.max(across, up) || 0.02) / zoom;

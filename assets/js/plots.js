@@ -1,5 +1,5 @@
 // Keep one Bokeh plot for each drawing that the server sends, and answer the pointer on it.
-import { layOut } from "./layers.js";
+import { layOut, tickRoom } from "./layers.js";
 import { mount } from "./regions.js";
 
 const REACH = 14; // pixels within which the pointer finds a dot
@@ -7,8 +7,8 @@ const views = new Map();
 let moment = null; // The frame that playback is showing, if any
 
 class View {
-  yaw = 0.35;
-  pitch = 0.45;
+  yaw = -0.15;
+  pitch = 0.25;
   zoom = 1;
   drawing = null;
   cloud = null;
@@ -42,7 +42,7 @@ class View {
       axis.setv({ visible, axis_label: drawing[`${name}_label`] || null });
       plot.center[name === "x" ? 0 : 1].visible = visible;
     }
-    plot.min_border_left = drawing.axes.includes("y") ? (drawing.y_label ? 46 : 30) : 2;
+    plot.min_border_left = drawing.axes.includes("y") ? tickRoom(drawing, this.cloud) + (drawing.y_label ? 16 : 0) : 2;
     const { width, height } = view.frame.bbox;
     if (!width || !height) return;
     this.laidOut = layOut(this, drawing.plays ? moment : null, width, height);

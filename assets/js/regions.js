@@ -1,6 +1,7 @@
 // Patch the server's HTML into the page. Sliders and plots live on in their slots, and focus stays useful.
 const mounted = new Map();
 const latest = {};
+let called = "";
 
 export function mount(name, element) {
   mounted.set(name, element);
@@ -50,6 +51,10 @@ export function showRegions(changed) {
   fillSlots();
   for (const grid of document.querySelectorAll("[data-grid]")) oneTabStop(grid);
   requestAnimationFrame(reachScrollers);
+  // What the teacher has just put on this page may be out of sight.
+  const call = document.querySelector("[data-calls]");
+  if (call && call.id !== called) call.focus();
+  called = call?.id ?? "";
 }
 
 // After a refused edit the server's HTML is unchanged, but the field is not.

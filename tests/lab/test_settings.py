@@ -175,3 +175,10 @@ def test_diagnostics_name_their_points(data, title, evidence):
 
 def test_an_ordinary_graph_has_no_findings():
     assert diagnose(Snapshot(Settings(neighbors=7))) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"), [("seed", "1e-200", 0), ("neighbors", "4.0000000001", 4)]
+)
+def test_a_value_within_rounding_of_a_step_is_that_step(name, typed, meant):
+    assert repr(getattr(Settings().edited({name: typed}), name)) == repr(meant)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markupsafe import Markup, escape
 
@@ -112,7 +113,11 @@ class _Sheet:
         self.cloud = [self.dot(dot) for dot in many]
         self.taken: list[Box] = [self._box(*self.place(d.x, d.y), d.size, d.size) for d in drawing.dots[-40:]]
         for line in lines[:40]:
-            self.taken += [self._box(*self.place(x, y), 2, 2) for x, y in zip(line.x, line.y, strict=True)]
+            places = [self.place(x, y) for x, y in zip(line.x, line.y, strict=True)]
+            for (x0, y0), (x1, y1) in pairwise(places):
+                count = 1 + int(math.hypot(x1 - x0, y1 - y0) / 16)
+                shares = (n / count for n in range(count))
+                self.taken += [self._box(x0 + t * (x1 - x0), y0 + t * (y1 - y0), 2, 2) for t in shares]
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         return (self.left + self.width) / 2 + (x - self.x0) * self.x_scale, self.bottom / 2 - (

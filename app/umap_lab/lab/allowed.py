@@ -47,7 +47,9 @@ class Range:
             value = None
         if value is None or value not in self:
             raise InputError(f"{label} must be {self}, not {quoted(given)}.")
-        return value
+        return (
+            self.tidy(self.low + round((value - self.low) / self.step) * self.step) if self.exact else value
+        )
 
 
 @dataclass(frozen=True)

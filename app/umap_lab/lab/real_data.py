@@ -64,8 +64,9 @@ COLLECTED = {
         Collected(
             "penguins",
             "Penguins",
-            "Bill, flipper and body mass of 342 penguins, in millimetres and grams; two rows without "
-            "measurements are left out. From Palmer Station LTER (Horst, Hill and Gorman 2020), CC0.",
+            "Bill, flipper and body mass of 342 penguins, in millimeters and grams, so mass decides the "
+            "distances until you standardize. Two rows without measurements are left out. "
+            "From Palmer Station LTER (Horst, Hill and Gorman 2020), CC0.",
             partial(_shipped, "penguins.csv"),
         ),
         Collected(

@@ -1,0 +1,82 @@
+"""The open lab: links, what-if edits, pinned runs, large data and a learner's own table."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from learner import LAPTOP, PHONE
+
+TABLE = (
+    "Bird;Kind;Bill;Mass\n<b>Ana</b>;a;39,1;3750\nBo;b;46,1;4500\nCy;a;;3250\nDi;b;47;5000\nEd;a;38,5;3500\n"
+)
+
+
+def copied(learner):
+    learner.click("Copy link")
+    return learner.page.locator("#link-field").input_value()
+
+
+def saved(learner, button):
+    with learner.page.expect_download() as download:
+        learner.click(button)
+    return Path(download.value.path()).read_text(encoding="utf-8")
+
+
+def test_a_link_restores_settings_edited_points_and_the_pinned_run(new_learner):
+    first = new_learner().open("?lesson=explore&data=bridge&neighbors=4&min_dist=0.2&iterations=200&point=P3")
+    assert first.status.endswith("Iterations 200 · Inspect P3 · Components 1 · Loss 1.335431")
+    first.click("Pin this run").click("What if", "tab").page.get_by_label("F1", exact=True).fill("4,5")
+    first.click("Move P3 here").click("Duplicate P3").click("Rescale").set("Iterations", 37)
+    assert "P3 gains" in first.text("tabs")
+    second = new_learner().open(copied(first))
+    assert (second.status, second.text("tabs")) == (first.status, first.text("tabs"))
+    assert second.status.startswith("Bridge, edited")
+
+
+def test_any_digit_can_be_inspected_and_the_map_saved(learner):
+    learner.open("?lesson=explore&data=digits")
+    x, y = learner.page.evaluate("""() => {
+      const { view, element, cloud } = umapLab.plots.get("map"), box = element.getBoundingClientRect();
+      return [box.left + view.frame.x_scale.compute(cloud.x[700]), box.top + view.frame.y_scale.compute(cloud.y[700])];
+    }""")
+    learner.page.mouse.click(x, y)
+    name = learner.settle().text("tip").split(" · ")[0]
+    assert learner.page.locator("#tip canvas").is_visible()
+    assert name != "1" and f"Inspect {name} " in learner.status
+    assert f"true neighbors of {name}" in learner.click("Lost and false", "tab").text("tabs")
+    assert len(saved(learner, "Save CSV").splitlines()) == 1798
+    assert ElementTree.fromstring(saved(learner, "Save picture")).tag.endswith("svg")
+
+
+def test_rapid_edits_during_a_fit_end_at_the_last(learner):
+    learner.open("?lesson=explore&data=swiss-roll&size=2000")
+    for _ in range(12):
+        learner.page.get_by_role("slider", name="Neighbors").press("ArrowRight")
+    assert "Neighbors 27 " in learner.settle().status and learner.message == ""
+
+
+def test_a_table_is_read_reported_and_mended_in_the_page(learner):
+    learner.open("?lesson=explore").click("Your data", "tab")
+    file = {"name": "birds.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    learner.page.locator("#table-file").set_input_files(file)
+    learner.page.get_by_text("Values are missing on line 4").wait_for()
+    assert learner.axe() == []
+    learner.page.get_by_label("Drop rows with missing values").check()
+    assert "Dropped 1 row" in learner.click("Read again").text("guide")
+    assert learner.status.startswith("birds.csv") and "Inspect <b>Ana</b>" in learner.status
+    assert "private" in learner.click("Copy link").message
+
+    learner.page.get_by_text("Or paste a table").click()
+    learner.page.get_by_label("A table, one row for each point").fill("x\ty\n1\t2\n2\t5\n4\t3\n9\t9")
+    learner.click("Read this table").page.get_by_role("status").filter(has_text="Pasted table").wait_for()
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+@pytest.mark.parametrize("data", ["duplicate-pair", "penguins"])
+def test_every_tab_fits_and_passes_axe(new_learner, data, size):
+    learner = new_learner(size=size).open(f"?lesson=explore&data={data}").click("Pin this run")
+    for tab in learner.page.get_by_role("tab").all():
+        tab.click()
+        assert learner.settle().clipped() == [], tab.inner_text()
+        assert size == PHONE or learner.axe() == [], tab.inner_text()
