@@ -98,12 +98,12 @@ def test_a_typo_costs_nothing_and_progress_outlasts_a_reload(learner):
     expect(learner.page.locator("#kind-union")).to_have_accessible_name("Union mastered")
 
 
-@pytest.mark.parametrize("which", [0, 1], ids=["sheet", "key"])
-def test_a_worksheet_prints(learner, which):
+@pytest.mark.parametrize(("which", "most_pages"), [(0, 3), (1, 4)], ids=["sheet", "key"])
+def test_twelve_exercises_print_on_a_few_pages(learner, which, most_pages):
     page = learner.page
     page.set_viewport_size({"width": 680, "height": 1000})  # Within the margins of A4
     page.emulate_media(media="print")
     page.set_content(sheet_and_key("Ada", 12)[which])
     assert learner.axe() == [] and learner.clipped() == []
     for paper in ("A4", "Letter"):
-        assert page.pdf(format=paper).count(b"/Type /Page\n") in (3, 4)
+        assert 1 < page.pdf(format=paper).count(b"/Type /Page\n") <= most_pages

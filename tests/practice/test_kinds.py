@@ -215,6 +215,10 @@ def test_guessing_does_not_pay(kind):
     assert len({exercise.settings.dataset.points.tobytes() for exercise in exercises}) == len(SEEDS)
 
 
+def test_a_plain_zero_is_not_taken_for_a_slip_in_the_decay():
+    assert {graded(seed, "weight", 0).slip for seed in SEEDS[:40]} == {"", "duplicate-dropped"}
+
+
 def test_every_usual_slip_comes_up_and_has_one_name():
     exercises = [exercise for kind in KINDS for exercise in sweep(kind, SEEDS[:15]).values()]
     met = {(slip.id, slip.name) for exercise in exercises for slip in exercise.slips}

@@ -134,6 +134,14 @@ def test_once_answered_every_tab_opens_and_nothing_is_hidden(kind):
         assert f"panel-{tab}" in tabs and "hidden-value" not in tabs and "answer away" not in tabs
 
 
+def test_once_answered_the_numbers_explain_themselves_and_sigma_turns():
+    page = Practice(Drill.begin().choose("sigma").hint().hint().hint())
+    page.edit("sigma", 3)
+    page.choose("target", deeper=True)
+    frame = page.render()
+    assert frame.sliders["sigma"].value == 3 and "log₂ k = " in frame.regions["card"]
+
+
 @pytest.mark.parametrize(
     ("name", "arguments"),
     [

@@ -122,7 +122,7 @@ def rescale_all(dice: Dice) -> Cases:
 
 @kind("Rescale one", "Rescale one feature")
 def rescale_one(dice: Dice) -> Cases:
-    factor, f = dice.one_of([3, 4, 5, 10]), dice.one_of([0, 1])
+    factor, f = dice.one_of([3, 4, 5]), dice.one_of([0, 1])
     for s in plain_rows(dice, 6):
         i, me, row, feature = s.inspected, s.settings.point, s.row(s.inspected), s.dataset.features[f]
         after, opposite = _rescaled(s, factor, f), _rescaled(s, factor, 1 - f)
@@ -157,7 +157,7 @@ def rescale_one(dice: Dice) -> Cases:
             frozenset([s.ids[new]]),
             slips[: 1 + (wrong != old)],
             hints=[
-                f"Gaps in {feature} now count {factor} times as much. Who is close to {me} in {feature}?",
+                f"Gaps in {feature} now count {factor} times as much. Which points are near {me} in it?",
                 rf"Now $d = \sqrt{{({factor} \cdot \Delta F_{f + 1})^2 + (\Delta F_{2 - f})^2}}$.",
             ],
             steps=[

@@ -95,6 +95,8 @@ def weight(dice: Dice) -> Cases:
                 "The exponent has lost its minus sign. A weight must fall with distance.",
             ),
         ]
+        if not twins and min(slip.answer for slip in beyond) < 0.02:
+            continue  # A plain 0 would be taken for that slip.
         yield Exercise(
             s.settings,
             f"{with_k(s)} **{me}** keeps **{other}** as a neighbor. What directed weight does {me} give it?",
@@ -145,7 +147,7 @@ def _solved_sum(dice: Dice) -> Cases:
             ],
             hints=[
                 "You need no distance. σ makes the sum meet a target, which depends on k alone.",
-                r"The target is $\log_2 k$. On a calculator, that is $\ln k / \ln 2$.",
+                "The target is log₂ k. On a calculator, that is ln k / ln 2.",
             ],
             steps=[
                 replace(step(s, "target"), formula=""),
@@ -249,7 +251,7 @@ def sigma(dice: Dice) -> Cases:
             option(way, side),
             slips,
             hints=[
-                r"Compare the row sum with its target, $\log_2 k = \ln k / \ln 2$.",
+                "Compare the row sum with its target, log₂ k. On a calculator, that is ln k / ln 2.",
                 f"What does a larger σ do to each weight?{displayed(DECAY)}",
             ],
             steps=[
