@@ -1,9 +1,9 @@
 """Bounds on what a class takes in."""
 
-import time
 import unicodedata
 from collections.abc import Hashable
 from threading import Lock
+from time import monotonic
 
 from umap_lab.core.types import InputError
 
@@ -34,7 +34,7 @@ class RateLimit:
 
     def spend(self, key: Hashable = None) -> None:
         with self._lock:
-            now = time.monotonic()
+            now = monotonic()
             rested_at = max(self._rested_at.get(key, now), now)
             if rested_at - now > (self.burst - 1) * self.seconds:
                 raise InputError(self.refusal)

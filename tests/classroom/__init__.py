@@ -1,0 +1,1 @@
+"""The tests of a class, and their support: `school` with a server, `pages` without."""

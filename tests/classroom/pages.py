@@ -1,0 +1,86 @@
+"""A class without a server: pages are opened straight on its site, which is much quicker."""
+
+import re
+
+from classroom.school import LESSON, NAME, rows_of
+from umap_lab.classroom.room import Room
+from umap_lab.classroom.store import Store
+from umap_lab.teaching.course import load_course
+from umap_lab.web.activity import Visit
+from umap_lab.web.classroom import links
+from umap_lab.web.classroom.live import Live
+from umap_lab.web.classroom.site import ClassSite
+
+COURSE = load_course()
+RIGHT_PREDICTION, RIGHT_EXPLANATION = (
+    [choice.id for choice in getattr(COURSE[LESSON].experiments["neighbors"], kind)].index(name)
+    for kind, name in (("predictions", "join"), ("explanations", "reach"))
+)
+WRONG_PREDICTION = (RIGHT_PREDICTION + 1) % 4
+WRONG_EXPLANATIONS = [position for position in range(3) if position != RIGHT_EXPLANATION]
+
+
+class Page:
+    def __init__(self, site, query, stored=None):
+        self.site, self.stored, self.frames = site, dict(stored or {}), []
+        self.activity = site.open(Visit(query.replace("#", "&"), self.stored))
+        if not isinstance(self.activity, Live):  # It would start a thread, and `look` renders anyway.
+            self.activity.attach(lambda: None)
+        self.look()
+
+    def look(self):
+        self.frames.append(frame := self.activity.render())
+        self.stored |= frame.stored
+        return frame
+
+    def do(self, action, /, **arguments):
+        reply = self.activity.act(action, arguments)
+        self.look()
+        return reply
+
+    def html(self, region="page"):
+        return str(self.look().regions.get(region, ""))
+
+    def text(self, region="page"):
+        return " ".join(re.sub(r"<[^>]*>", " ", self.html(region)).split())
+
+    def visit(self, query=None):
+        """The same browser, in another tab. Without a query it is a reload."""
+        return Page(self.site, self.look().address if query is None else query, self.stored)
+
+    def vote(self, **answer):
+        self.do("vote", ballot=re.search(r'data-ballot="(.+?)"', self.html("guide"))[1], **answer)
+
+    @property
+    def student(self):
+        return self.activity.student
+
+
+class Classroom:
+    def __init__(self, path, course=COURSE, name=NAME):
+        self.path, self.room = path, Room(Store(path, create=True), name)
+        self.site = ClassSite(course, self.room)
+        self.site.join_links = ["http://127.0.0.1:5006/" + links.join_query(self.room)]
+
+    def restart(self, course=COURSE):
+        self.room.store.close()
+        self.__init__(self.path, course, self.room.info.name)
+
+    def open(self, query="", stored=None):
+        return Page(self.site, query, stored)
+
+    def door(self):
+        return self.open(links.join_query(self.room))
+
+    def student(self, name="Ana"):
+        (page := self.door()).do("join", name=name)
+        return page
+
+    def teacher(self):
+        return self.open(links.teacher_query(self.room))
+
+    def projector(self):
+        return self.open(links.projector_query(self.room))
+
+    def exported(self, kind="answers"):
+        return rows_of(self.teacher().do("download", kind=kind)["download"]["text"])
