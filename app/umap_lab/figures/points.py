@@ -103,7 +103,7 @@ def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawi
         for first, second, side, color in ((row.i, j, 1, SOURCE), (j, row.i, -1, MAP)):
             if weight := float(s.row(first).u[second]):
                 arc = _arc(places, first, second, color, 0.75 + 2.5 * weight, side)
-                # The arcs bunch at the inspected point: the head goes on top, and the weight toward the other.
+                # The arcs bunch at the inspected point, so heads go on top and weights at the far end.
                 top, near_j = len(arc.x) // 2 + 1, len(arc.x) // 4 * (-1 if second == j else 1)
                 drawing.lines += [arc, replace(arc, x=arc.x[:top], y=arc.y[:top], arrow=True)]
                 drawing.labels.append(Label(arc.x[near_j], arc.y[near_j], 0, fixed(weight, 2), color, gap=6))
@@ -153,7 +153,7 @@ def _add_points(
     drawing.dots.append(Dot(*_at(places, i), INK, 22, hollow=True, row=i))
     drawing.dots += [Dot(*_at(places, j), ACCENT, 18, "square", True, j) for j in set(marked) - {i}]
     for j in dict.fromkeys([i, *marked, *range(len(s.ids) * label_all)]):
-        gap = 13 if j == i or j in marked else 7
+        gap = 13 if j in marked or (places[j] == places[i]).all() else 7
         drawing.labels.append(Label(*_at(places, j), s.ids[j], INK, gap, j))
 
 

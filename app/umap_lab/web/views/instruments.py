@@ -19,6 +19,7 @@ from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, sp
 from umap_lab.web.views.tables import own_facts
 
 CALCULATOR = ("pair_u", "pair_v", "pair_distance", "pair_q")
+WRAPS = Markup('<div class="wraps">{}</div>')  # A cell that may break, so that its table fits a phone
 
 
 def sigma_track(scene: Scene) -> Range:
@@ -111,9 +112,13 @@ def row_steps(scene: Scene) -> Markup:
         ]
         for j in s.row(i).kept
     ]
-    header = ["Neighbor", "Distance d", "Gap = max(0, d − ρ)", "Gap / σ", "u = exp(−Gap / σ)"]
+    header = ["To", "Distance d", "Gap", "Gap / σ", "Weight u"]
     caption = f"The weights that {s.ids[i]} gives, step by step"
-    return stack(own_facts(scene, "rho", width, total), scrolling(caption, table(caption, header, cells)))
+    return stack(
+        own_facts(scene, "rho", width, total),
+        scrolling(caption, table(caption, header, cells)),
+        remark("Gap = max(0, d − ρ), and u = exp(−Gap / σ)."),
+    )
 
 
 def _trials_shown(scene: Scene) -> int | None:
@@ -146,7 +151,7 @@ def search(scene: Scene) -> Markup:
         )
 
     cells = [
-        [str(n), fixed(sigma), fixed(row_sum), verdict(row_sum), left_open(n)]
+        [str(n), fixed(sigma), fixed(row_sum), verdict(row_sum), WRAPS.format(left_open(n))]
         for n, (sigma, row_sum) in enumerate(shown, 1)
     ]
     header = ["Trial", "σ", "Row sum", "The sum is", "Bracket left"]
@@ -197,7 +202,7 @@ def pair_loss(scene: Scene) -> Markup:
 def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Markup:
     """A calculation, one line to a quantity, each with its formula in LaTeX."""
     cells = (
-        [with_terms(label_of(scene.snapshot, Ref(name))), formula(latex), scene.number(name)]
+        [WRAPS.format(with_terms(label_of(scene.snapshot, Ref(name)))), formula(latex), scene.number(name)]
         for name, latex in formulas.items()
     )
     return scrolling(caption, table(caption, ["Step", "Formula", "Value"], cells))
