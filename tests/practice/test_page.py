@@ -210,6 +210,9 @@ def test_a_subclass_hears_each_move_can_refuse_it_and_can_fix_the_seed():
                 raise InputError("No hints today.")
             heard.append(attempt and attempt.answer)
 
+        def stored(self):
+            return {}
+
     page = Kept(Drill.begin("secret"))
     page.drill("rho")
     page.answer("77")
@@ -217,3 +220,4 @@ def test_a_subclass_hears_each_move_can_refuse_it_and_can_fix_the_seed():
         with pytest.raises(InputError):
             move()
     assert (heard, page.state.work.hints, page.render().link) == ([None, "77"], 0, "?lesson=practice")
+    assert "secret" not in sent(page.render())  # It would print the key.

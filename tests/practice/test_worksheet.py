@@ -1,7 +1,9 @@
 import re
+import subprocess
 
 import pytest
 
+from serving import COMMAND
 from umap_lab.core.types import InputError
 from umap_lab.practice import sets
 from umap_lab.practice.kinds import KINDS
@@ -33,6 +35,12 @@ def test_the_files_need_nothing_else_and_never_vary():
     for page in pages:
         assert set(re.findall(r'(?:href="|src="|url\()(.{5})', page)) == {"data:"}
         assert "<script" not in page
+
+
+def test_the_command_writes_both_files(tmp_path):
+    paths = [tmp_path / "sheet.html", tmp_path / "key.html"]
+    subprocess.run([COMMAND, "worksheet", "--seed", "Zoë", "-o", paths[0], "--key", paths[1]], check=True)
+    assert tuple(path.read_text(encoding="utf-8") for path in paths) == sheet_and_key("Zoë", 12)
 
 
 def test_a_seed_stays_text():
