@@ -1,5 +1,6 @@
 """Formulas as HTML: general ones from LaTeX, worked ones from expressions."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -12,7 +13,8 @@ from umap_lab.lab.expressions import Expression, Value, Writer
 @lru_cache(maxsize=256)
 def formula(latex: str) -> Markup:
     """One of our own formulas, as MathML. A lesson's formulas go through `teaching.prose`."""
-    return Markup(convert(latex).replace("<math ", '<math displaystyle="true" ', 1))
+    spaced = re.sub(r"(?<=[\w)]) \\ln", r" \\, \\ln", latex)  # MathML puts no space before a function's name.
+    return Markup(convert(spaced).replace("<math ", '<math displaystyle="true" ', 1))
 
 
 class _HtmlWriter(Writer):

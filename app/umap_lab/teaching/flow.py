@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from umap_lab.core.types import InputError
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.notation import quoted, read_number, short
-from umap_lab.lab.quantities import QUANTITIES
+from umap_lab.lab.quantities import term
 from umap_lab.lab.settings import FIELDS, RUN, Role, Settings, differences
 from umap_lab.teaching.claims import Evidence
 from umap_lab.teaching.course import Lesson, limits_of
@@ -161,9 +161,8 @@ class Flow:
 
         right = near(forecast.quantity)
         slip = next((slip.feedback for slip in forecast.slips if near(slip.value) and not right), "")
-        quantity = QUANTITIES[self.evidence.number(forecast.quantity)[1].name]
-        truth = quantity.format(self.evidence.value(forecast.quantity))
-        return Verdict(said, right, f"It comes out at **{truth}**. {slip}".strip())
+        truth = term(*self.evidence.number(forecast.quantity))
+        return Verdict(said, right, f"{truth.label} is **{truth.text}**. {slip}".strip())
 
     def explanation_verdict(self) -> Verdict | None:
         return self._verdict(_by_id(self.experiment.explanations, self.record.explanation))

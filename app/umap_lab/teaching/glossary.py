@@ -18,7 +18,8 @@ class Term:
 _entries = tomllib.loads((files("umap_lab.assets") / "glossary.toml").read_text(encoding="utf-8"))
 GLOSSARY = {name: Term(**entry) for name, entry in _entries.items()}
 _PATTERNS = "|".join(f"(?P<{name}>{term.pattern})" for name, term in GLOSSARY.items())
-_ANY_TERM = re.compile(rf"(?<!\w)(?:{_PATTERNS})(?!\w)")
+_ANY_TERM = re.compile(rf"(?<!\w)(?:{_PATTERNS})(?!\w)[.,;:?)]*")
+_UNBROKEN = Markup('<span class="unbroken">{}{}</span>')  # Or a line could begin with the term's period
 
 
 def terms_in(text: str) -> list[str]:
@@ -36,6 +37,7 @@ def with_terms(text: str, seen: set[str] | None = None) -> Markup:
     for match in _ANY_TERM.finditer(text):
         if (name := match.lastgroup or "") not in seen:
             seen.add(name)
-            parts += [escape(text[end : match.start()]), term_button(name, match[0])]
+            button = _UNBROKEN.format(term_button(name, match[name]), match[0].removeprefix(match[name]))
+            parts += [escape(text[end : match.start()]), button]
             end = match.end()
     return Markup().join([*parts, text[end:]])

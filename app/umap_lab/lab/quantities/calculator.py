@@ -15,8 +15,8 @@ from umap_lab.lab.snapshot import Snapshot
 
 POWER = "D^{2b}"
 TARGET = r"\exp(-\max(0, D - \text{Min distance}))"
-PULL = r"w \, \ln\frac{w}{q}"
-PUSH = r"(1 - w) \, \ln\frac{1 - w}{1 - q}"
+PULL = r"w \ln\frac{w}{q}"
+PUSH = r"(1 - w) \ln\frac{1 - w}{1 - q}"
 
 
 def _weight(s: Snapshot) -> Floats:
