@@ -32,7 +32,7 @@ def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> D
     drawing = Drawing(
         description,
         axes="x",
-        x_span=(0, 1.5 * max(span, *(v for _, v in bars)) or 1),
+        x_span=(0, 2 * max(span, *(v for _, v in bars)) or 1),
         y_span=(-len(bars) + 0.5, 0.5),
     )
     for n, (name, value) in enumerate(bars):

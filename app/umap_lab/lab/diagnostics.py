@@ -9,9 +9,11 @@ from umap_lab.core.neighbors import TIE, nearest_neighbors
 from umap_lab.core.types import Indices
 from umap_lab.lab.notation import fixed, listed
 from umap_lab.lab.progress import long_job
-from umap_lab.lab.quantities.summaries import one_way
+from umap_lab.lab.quantities.summaries import one_way, same_class
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
+
+FEW_CROSSINGS = 0.2  # Neighbors with another label, as a share of those that chance would give
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Finding:
 
 
 def diagnose(s: Snapshot) -> list[Finding]:
-    checks = (_duplicates, _ties, _floors, _one_way_edges, _components)
+    checks = (_duplicates, _ties, _floors, _one_way_edges, _components, _labels)
     return s.remember("findings", Role.GRAPH, lambda: [finding for check in checks for finding in check(s)])
 
 
@@ -93,4 +95,16 @@ def _components(s: Snapshot) -> Iterator[Finding]:
             f"{len(pieces)} separate components",
             f"{listed(pieces, 4)}.",
             "No edge ties them together, so the gaps between them on the map mean nothing.",
+        )
+
+
+def _labels(s: Snapshot) -> Iterator[Finding]:
+    sizes, n, same = np.bincount(s.class_of), len(s.ids), same_class(s)
+    chance = sizes @ (sizes - 1) / (n * (n - 1))
+    if 1 - same.mean() < FEW_CROSSINGS * (1 - chance):
+        shares = [f"{name} {same[s.class_of == c].mean():.0%}" for c, name in enumerate(s.class_names)]
+        yield Finding(
+            "Neighbors follow the labels",
+            f"Neighbors with the same label: {listed(shares, 6)}. Chance gives {chance:.0%}.",
+            "If the labels are batches or instruments, the graph shows how the points were measured.",
         )

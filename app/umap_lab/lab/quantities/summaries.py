@@ -1,14 +1,19 @@
 """Counts that describe a whole graph, and the gaps and widths of its classes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from umap_lab.core.types import Floats
-from umap_lab.lab.expressions import expression
+from umap_lab.lab.expressions import Expression, Value, expression, root
 from umap_lab.lab.notation import listed
 from umap_lab.lab.quantities.graph import edges, row_sum, u
-from umap_lab.lab.quantities.registry import Derivation, quantity
-from umap_lab.lab.quantities.source import distance
+from umap_lab.lab.quantities.layout import x, y
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
+from umap_lab.lab.quantities.source import distance, feature, standardized
 from umap_lab.lab.snapshot import Snapshot
+
+STRAIGHT_LINE = r"\sqrt{\text{sum of squared differences}}"
 
 
 def one_way(s: Snapshot) -> list[tuple[int, int]]:
@@ -38,13 +43,13 @@ def floored_rows(s: Snapshot) -> Derivation:
     )
 
 
-def _same_class(s: Snapshot) -> Floats:
+def same_class(s: Snapshot) -> Floats:
     return s.class_of[s.graph.neighbors.indices] == s.class_of[:, None]
 
 
-@quantity("Neighbors of one's own class", lambda s: _same_class(s).mean(), "source", decimals=3)
+@quantity("Same-label neighbors", lambda s: same_class(s).mean(), "source", decimals=3)
 def same_class_share(s: Snapshot) -> Derivation:
-    same = _same_class(s)
+    same = same_class(s)
     return Derivation(
         "Of all kept neighbors, the share that carry the label of the point that keeps them."
         if same.any()
@@ -54,49 +59,121 @@ def same_class_share(s: Snapshot) -> Derivation:
     )
 
 
-def _centre(s: Snapshot, points: Floats, c: int) -> Floats:
+def _center(s: Snapshot, points: Floats, c: int) -> Floats:
     return points[s.class_of == c].mean(axis=0)
 
 
 def _gap(s: Snapshot, points: Floats, c: int, e: int) -> float:
-    return float(np.linalg.norm(_centre(s, points, c) - _centre(s, points, e)))
+    return float(np.linalg.norm(_center(s, points, c) - _center(s, points, e)))
 
 
-def _width(s: Snapshot, points: Floats, c: int) -> float:
-    return float(np.linalg.norm(points[s.class_of == c] - _centre(s, points, c), axis=1).mean())
+def _radii(s: Snapshot, points: Floats, c: int) -> Floats:
+    """How far every point lies from the center of this class."""
+    return np.linalg.norm(points - _center(s, points, c), axis=1)
 
 
-def _between_centres(s: Snapshot, c: int, e: int, where: str) -> Derivation:
-    if c == e:
-        return Derivation("It is 0 because a group is no distance from itself.")
+def _class_mean(s: Snapshot, c: int, part: Callable[[int], Expression], values: Floats) -> Expression:
+    members = np.flatnonzero(s.class_of == c).tolist()
+    return long_sum(part, values, members) / len(members)
+
+
+def _used(s: Snapshot, i: int, f: int) -> Value:
+    return (feature if s.settings.standardize == "no" else standardized)(s, i, f)
+
+
+def _mean_of(s: Snapshot, c: int, what: str, part: Callable[[int], Value], values: Floats) -> Derivation:
     return Derivation(
-        f"The distance {where} from the centre of {s.class_names[c]} to the centre of {s.class_names[e]}.",
-        formula=r"\| \bar{p}_1 - \bar{p}_2 \|",
+        f"The center of {s.class_names[c]} lies at the mean {what} of its points.",
+        _class_mean(s, c, part, values),
+        r"\frac{\text{sum of values}}{\text{points}}",
     )
 
 
-def _from_centre(s: Snapshot, c: int, where: str) -> Derivation:
+@quantity("Mean {1} of {0}", lambda s, c, f: _center(s, s.features, c)[f], "source", decimals=3)
+def source_center(s: Snapshot, c: int, f: int) -> Derivation:
+    return _mean_of(s, c, s.dataset.features[f], lambda i: _used(s, i, f), s.features[:, f])
+
+
+@quantity("Mean x of {}", lambda s, c: _center(s, s.positions, c)[0], "map", decimals=3)
+def center_x(s: Snapshot, c: int) -> Derivation:
+    return _mean_of(s, c, "x", lambda i: x(s, i), s.positions[:, 0])
+
+
+@quantity("Mean y of {}", lambda s, c: _center(s, s.positions, c)[1], "map", decimals=3)
+def center_y(s: Snapshot, c: int) -> Derivation:
+    return _mean_of(s, c, "y", lambda i: y(s, i), s.positions[:, 1])
+
+
+def _between_centers(s: Snapshot, c: int, e: int, where: str, squared: Expression) -> Derivation:
+    if c == e:
+        return Derivation("It is 0 because a group is no distance from itself.")
     return Derivation(
-        f"The mean distance {where} from the points of {s.class_names[c]} to their centre.",
-        formula=r"\frac{1}{n} \sum_i \| p_i - \bar{p} \|",
+        f"The straight line {where} from the center of {s.class_names[c]} to that of {s.class_names[e]}.",
+        root(squared),
+        STRAIGHT_LINE,
     )
 
 
 @quantity("Source gap, {} to {}", lambda s, c, e: _gap(s, s.features, c, e), "source", decimals=3)
 def source_gap(s: Snapshot, c: int, e: int) -> Derivation:
-    return _between_centres(s, c, e, "in the source")
+    apart = _center(s, s.features, c) - _center(s, s.features, e)
+    squared = long_sum(lambda f: (source_center(s, c, f) - source_center(s, e, f)) ** 2, apart**2)
+    return _between_centers(s, c, e, "in the source", squared)
 
 
 @quantity("Map gap, {} to {}", lambda s, c, e: _gap(s, s.positions, c, e), "map", decimals=3)
 def map_gap(s: Snapshot, c: int, e: int) -> Derivation:
-    return _between_centres(s, c, e, "on the map")
+    squared = (center_x(s, c) - center_x(s, e)) ** 2 + (center_y(s, c) - center_y(s, e)) ** 2
+    return _between_centers(s, c, e, "on the map", squared)
+
+
+def _to_center(s: Snapshot, i: int, where: str, squared: Expression) -> Derivation:
+    group = s.dataset.classes[i] if s.dataset.classes else "all points"
+    return Derivation(
+        f"The straight line {where} from {s.ids[i]} to the center of {group}.",
+        root(squared),
+        STRAIGHT_LINE,
+    )
+
+
+def _own_center(s: Snapshot, i: int, center: Callable[..., Value], column: Floats, *f: int) -> Value:
+    """Without classes, all points form one group that has no name and so no card."""
+    return center(s, s.class_of[i], *f) if s.class_names else given(column.mean(), "mean")
+
+
+@quantity("Source radius of {}", lambda s, i: _radii(s, s.features, s.class_of[i])[i], "source", decimals=3)
+def source_radius(s: Snapshot, i: int) -> Derivation:
+    apart = s.features[i] - _center(s, s.features, s.class_of[i])
+    squared = long_sum(
+        lambda f: (_used(s, i, f) - _own_center(s, i, source_center, s.features[:, f], f)) ** 2, apart**2
+    )
+    return _to_center(s, i, "in the source", squared)
+
+
+@quantity("Map radius of {}", lambda s, i: _radii(s, s.positions, s.class_of[i])[i], "map", decimals=3)
+def map_radius(s: Snapshot, i: int) -> Derivation:
+    across = x(s, i) - _own_center(s, i, center_x, s.positions[:, 0])
+    up = y(s, i) - _own_center(s, i, center_y, s.positions[:, 1])
+    return _to_center(s, i, "on the map", across**2 + up**2)
+
+
+def _width(s: Snapshot, points: Floats, c: int) -> float:
+    return float(_radii(s, points, c)[s.class_of == c].mean())
+
+
+def _mean_radius(s: Snapshot, c: int, where: str, radius: Callable[..., Value], points: Floats) -> Derivation:
+    return Derivation(
+        f"The mean distance {where} from the points of {s.class_names[c]} to their center.",
+        _class_mean(s, c, lambda i: radius(s, i), _radii(s, points, c)),
+        r"\frac{\text{sum of distances}}{\text{points}}",
+    )
 
 
 @quantity("Source width of {}", lambda s, c: _width(s, s.features, c), "source", decimals=3)
 def source_width(s: Snapshot, c: int) -> Derivation:
-    return _from_centre(s, c, "in the source")
+    return _mean_radius(s, c, "in the source", source_radius, s.features)
 
 
 @quantity("Map width of {}", lambda s, c: _width(s, s.positions, c), "map", decimals=3)
 def map_width(s: Snapshot, c: int) -> Derivation:
-    return _from_centre(s, c, "on the map")
+    return _mean_radius(s, c, "on the map", map_radius, s.positions)
