@@ -1,11 +1,12 @@
 """Replay a lesson through the real flow, and name every mistake with its place."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice, product
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import listed
+from umap_lab.lab.notation import listed, quoted
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, resolve
 from umap_lab.lab.settings import FIELDS, applies, differences
 from umap_lab.teaching.claims import Evidence
@@ -46,7 +47,7 @@ def audit(lesson: Lesson, views: Mapping[str, object]) -> list[str]:
                 _check_limit(flow, control)
         for key, text in _texts(flow):
             with checking(f"{place}.{key}"):
-                prose(flow.evidence.fill(text))
+                _check_text(flow.evidence.fill(text))
         if name == FREE:
             continue
         for key, choices in _questions(flow.experiment):
@@ -129,7 +130,19 @@ def _questions(experiment: Experiment) -> list[tuple[str, list[Choice]]]:
     ]
 
 
+def _check_text(filled: str) -> None:
+    # Between double quotes, TOML reads the \r of \rho as a carriage return; so too \f, \b and \t.
+    if re.search(r"[\b\f\r]|\$[^$\n]*\t", filled):
+        raise InputError("A backslash got lost. Put this text between three single quotes (''').")
+    for braces in re.finditer(r"\{\s*(\w+)(\.[^\W\d])?[^{}]*\}?", re.sub(r"\$[^$]+\$|`[^`]+`", "", filled)):
+        if braces[2] or braces[1] in QUANTITIES:
+            raise InputError(f"{quoted(braces[0])} should look like {{after.edges}} or {{after.rho(P1):2}}.")
+    prose(filled)
+
+
 def _check_choices(choices: list[Choice], worlds: dict[str, Evidence]) -> None:
+    if not any(choice.claim or choice.right for choice in choices):
+        raise InputError("No choice can be right. Give each a `claim`, or give one `right = true`.")
     expected = None
     for words, evidence in worlds.items():
         right = []

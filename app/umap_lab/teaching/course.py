@@ -29,6 +29,7 @@ from umap_lab.teaching.lesson import (
     Step,
     TableFile,
 )
+from umap_lab.teaching.mistakes import explain_keys, explain_syntax, in_lesson_keys
 
 BUILT_IN = Path(str(files("umap_lab.lessons")))
 RESERVED = ("explore", "practice", "lessons")  # Pages that are no lesson files
@@ -86,7 +87,8 @@ def at(place: object) -> Iterator[None]:
 def lesson_paths(folder: Path) -> list[Path]:
     paths = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
     if not paths and not folder.is_file():
-        raise InputError(f"{folder} is no folder with lesson files (*.toml) in it.")
+        renamed = [f" Rename {path.name} so that it ends in .toml." for path in folder.glob("*.toml.*")]
+        raise InputError(f"{folder} is no folder with lesson files (*.toml) in it.{''.join(renamed[:1])}")
     return paths or [folder]
 
 
@@ -141,35 +143,16 @@ def check_name(kind: str, name: str, known: Mapping[str, object]) -> None:
 
 def _parse(path: Path) -> LessonFile:
     try:
-        return LessonFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        text = path.read_text(encoding="utf-8-sig")
+        return LessonFile.model_validate(tomllib.loads(text))
     except UnicodeDecodeError:
         raise InputError("The file is not UTF-8 text. Save it with that encoding.") from None
-    except (OSError, RecursionError, tomllib.TOMLDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(explain_syntax(error, text)) from None
+    except (OSError, RecursionError) as error:
         raise InputError(f"The file cannot be read as TOML: {error}") from None
     except ValidationError as error:
-        raise InputError(_explain(error)) from None
-
-
-def _explain(error: ValidationError) -> str:
-    """The likeliest cause, at its place. A misspelt key also leaves one missing, so unknown keys go first."""
-    problems = error.errors()
-    # A [data] table is checked against both of its forms; the one that fits worse only adds noise.
-    forms = [sum(form in problem["loc"] for problem in problems) for form in ("TypedData", "TableFile")]
-    worse = "TypedData" if forms[0] > forms[1] else "TableFile"
-    problems = [problem for problem in problems if worse not in problem["loc"]] or problems
-    problem = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
-    keys = [
-        key
-        for key in problem["loc"]
-        if not re.search(r"\[|^(Span|TypedData|TableFile|str|float|int)$", str(key))
-    ]
-    place = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
-    words = {
-        "extra_forbidden": "Unknown key",
-        "missing": "This is missing",
-        "string_pattern_mismatch": "An id has letters, digits and hyphens only",
-    }
-    return f"{place}: {words.get(problem['type'], problem['msg'].removeprefix('Value error, '))}."
+        raise InputError(explain_keys(error)) from None
 
 
 def _datasets(file: LessonFile, folder: Path) -> Iterator[Dataset]:
@@ -182,9 +165,18 @@ def _datasets(file: LessonFile, folder: Path) -> Iterator[Dataset]:
 
 def _from_table(name: str, entry: TableFile, folder: Path) -> Dataset:
     choices = Choices(
-        entry.id_column, entry.label_column, tuple(entry.ignore), drop_missing=entry.drop_missing
+        entry.id_column,
+        entry.label_column,
+        tuple(entry.ignore),
+        tuple(entry.feature_columns),
+        entry.drop_missing,
+        entry.decimal,
+        entry.header,
     )
-    reading = read_file(folder / entry.file, choices)
+    try:
+        reading = read_file(folder / entry.file, choices)
+    except InputError as error:
+        raise InputError(in_lesson_keys(str(error))) from None
     return replace(
         reading.dataset, name=name, label=entry.label, note=" ".join([entry.note, *reading.report])
     )

@@ -49,7 +49,10 @@ class TableFile(Part):
     id_column: str | None = None
     label_column: str | None = None
     ignore: list[str] = []
+    feature_columns: list[str] = []
     drop_missing: bool = False
+    decimal: Literal[".", ","] | None = None
+    header: bool | None = None
 
 
 class Choice(Part):

@@ -8,13 +8,15 @@ from umap_lab.core.types import InputError
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.lab.notation import quoted
 from umap_lab.lab.settings import FIELDS
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.teaching.audit import audit
-from umap_lab.teaching.course import Course, lesson_paths, load_course, load_lesson
+from umap_lab.teaching.course import Course, Lesson, lesson_paths, load_course, load_lesson
 from umap_lab.web.activity import PLACE, Activity, Visit
 from umap_lab.web.contents import Contents
 from umap_lab.web.guided import Guided
 from umap_lab.web.open_lab import OpenLab
 from umap_lab.web.practice import PRACTICE, Practice
+from umap_lab.web.scene import Scene
 from umap_lab.web.views import VIEWS
 
 Page = Callable[[Course, Visit, dict[str, str]], Activity]
@@ -60,9 +62,20 @@ class Site:
 def problems_of(paths: list[Path]) -> Iterator[tuple[Path, list[str]]]:
     for path in paths:
         try:
-            yield path, audit(load_lesson(path), VIEWS)
+            yield path, audit(lesson := load_lesson(path), VIEWS) or _views_never_shown(lesson)
         except InputError as error:
             yield path, [str(error)]
+
+
+def _views_never_shown(lesson: Lesson) -> list[str]:
+    """The page leaves out a view that does not suit the data, which would puzzle the author."""
+    steps, runs = lesson.steps.values(), {name: Snapshot(run) for name, run in lesson.runs.items()}
+    beside = {name: runs[name] for step in steps for name in step.beside}
+    return [
+        f"{lesson.path}: The view {name} suits none of the runs, so it would never be shown."
+        for name in dict.fromkeys(name for step in steps for name in (*step.views, *step.tabs))
+        if not any(VIEWS[name].suits(Scene(run, beside=beside)) for run in runs.values())
+    ]
 
 
 def checked_course(own: Path | None) -> Course:
