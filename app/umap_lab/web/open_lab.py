@@ -34,7 +34,7 @@ FURTHER = (
 )
 TABS = (
     *("changes", "point", "neighborhood", "all-points", "calibration", "matrices", "forces", "line-search"),
-    *("number-line", "weightings", "calculator", "scores", "aims", "formulas"),
+    *("number-line", "weightings", "calculator", "scores", "aims", "newest-point", "formulas"),
 )
 Panel = Literal["findings", "settings", "what-if", "own"]
 

@@ -10,7 +10,6 @@ from umap_lab.core.neighbors import TIE
 from umap_lab.core.sampling import NEGATIVE_SAMPLES
 from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Expression, Value, expression, total
-from umap_lab.lab.notation import short
 from umap_lab.lab.preparation import OUTLIER
 from umap_lab.lab.quantities.graph import others_kept, source_rank, w
 from umap_lab.lab.quantities.layout import loss, map_distance, map_rank, q
@@ -41,7 +40,7 @@ def _over_points(s: Snapshot, part: Callable[..., Value], whole: float) -> Expre
     """A sum over all points, with the inspected point's part written out."""
     own = part(s, s.inspected)
     rest = round(whole - own.value, 9)
-    return own + Value(rest, f"{short(round(rest, 1))} from {len(s.ids) - 1:,} more")
+    return own + Value(rest, f"{round(rest, 1):z,.12g} from {len(s.ids) - 1:,} more")
 
 
 @quantity("Neighbors of {} found again", lambda s, i: len(s.row(i).kept) - len(s.row(i).lost), "map", 0)
@@ -182,24 +181,25 @@ def new_label_agreement(s: Snapshot) -> Derivation:
 @quantity("Strength of {}", lambda s, i: s.row(i).w.sum(), "source")
 def strength(s: Snapshot, i: int) -> Derivation:
     worked = long_sum(lambda j: w(s, i, j), s.row(i).w, s.row(i).joined)
-    return Derivation(f"Add up the weights of all edges of {s.ids[i]}.", worked, r"d_i = \sum_j w_{ij}")
+    return Derivation(f"Add up the weights of all edges of {s.ids[i]}.", worked, r"\sum_j w_{ij}")
 
 
 def _repulsion(s: Snapshot, i: int, j: int) -> Floats:
     return sampled_loss.repulsion_weights(s.union, np.array(i), np.array(j))
 
 
-@quantity("r({}, {})", _repulsion, "union")
+@quantity("r({}, {})", _repulsion, "source")
 def repulsion(s: Snapshot, i: int, j: int) -> Derivation:
     return Derivation(
-        f"With m = {NEGATIVE_SAMPLES} random pushes for each pull, this weight takes the place of 1 − w.",
+        f"r is how hard this pair is pushed on average. Each pull brings m = {NEGATIVE_SAMPLES} pushes, "
+        "spread at random over all n points. A point's strength is the sum of its weights.",
         NEGATIVE_SAMPLES * (strength(s, i) + strength(s, j)) / (2 * point_count(s)),
-        r"r = \frac{m (d_i + d_j)}{2n}",
+        r"r = \frac{m (\text{strength}_i + \text{strength}_j)}{2n}",
     )
 
 
 @quantity(
-    "Sampled target({}, {})",
+    "Sampled aim({}, {})",
     lambda s, i, j: sampled_loss.ideal_q(s.row(i).w[j], _repulsion(s, i, j)),
     "curve",
 )
@@ -215,7 +215,7 @@ def sampled_target(s: Snapshot, i: int, j: int) -> Derivation:
 
 
 def edge_memberships(s: Snapshot) -> dict[str, Floats]:
-    """For every edge: its w, its q and the sampled target."""
+    """For every edge: its w, its q and the sampled aim."""
     first, second, weights = s.edges
     targets = sampled_loss.ideal_q(weights, sampled_loss.repulsion_weights(s.union, first, second))
     return {
@@ -241,7 +241,7 @@ def mean_q(s: Snapshot) -> Derivation:
     return _edge_mean(s, "q", q, "the map membership")
 
 
-@quantity("Mean sampled target", lambda s: edge_memberships(s)["target"].mean(), "curve", decimals=3)
+@quantity("Mean sampled aim", lambda s: edge_memberships(s)["target"].mean(), "curve", decimals=3)
 def mean_target(s: Snapshot) -> Derivation:
     return _edge_mean(s, "target", sampled_target, "w/(w + r)")
 

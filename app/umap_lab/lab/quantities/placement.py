@@ -148,7 +148,7 @@ def newest_map_distance(s: Snapshot, j: int) -> Derivation:
 def newest_source_gap(s: Snapshot) -> Derivation:
     j = newest_neighbors(s)[0]
     return Derivation(
-        f"In the source, no fitted point is nearer to {newest_name(s)} than {s.ids[j]}.",
+        f"The source distance to the nearest fitted point, which is point {s.ids[j]}.",
         newest_distance(s, j),
     )
 
@@ -157,6 +157,6 @@ def newest_source_gap(s: Snapshot) -> Derivation:
 def newest_map_gap(s: Snapshot) -> Derivation:
     j = int(_map_distances(s).argmin())
     return Derivation(
-        f"On the map, no fitted point is nearer to {newest_name(s)} than {s.ids[j]}.",
+        f"The map distance to the nearest fitted point, which is point {s.ids[j]}.",
         newest_map_distance(s, j),
     )

@@ -1,9 +1,12 @@
 """The views that set other runs beside the current one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
 from markupsafe import Markup
 
+from umap_lab.figures.drawing import Drawing
 from umap_lab.figures.points import map_of
 from umap_lab.lab.changes import changed_neighbors, changed_weights
 from umap_lab.lab.diagnostics import diagnose
@@ -30,14 +33,30 @@ def _settings_apart(other: Snapshot, s: Snapshot) -> str:
     )
 
 
-@view("Other maps")
+def _shrink(drawing: Drawing, s: Snapshot, grid: Iterable[Snapshot]) -> None:
+    """Make a map one of a grid. With no axes to read, all need one scale."""
+    extent = np.max([np.ptp(each.positions, axis=0) for each in grid], axis=0)
+    middle = (s.positions.min(axis=0) + s.positions.max(axis=0)) / 2
+    drawing.x_span, drawing.y_span = zip(middle - extent / 2, middle + extent / 2, strict=True)
+    drawing.axes = ""
+    if drawing.cloud:
+        drawing.cloud.size /= 2
+        drawing.dots, drawing.labels = [replace(dot, size=dot.size / 2) for dot in drawing.dots], []
+
+
+@view("Other maps", lambda scene: "all to one scale" * (len(scene.beside) > 1))
 def maps(scene: Scene) -> Markup:
     s, panels = scene.snapshot, []
     for n, (caption, other) in enumerate(scene.beside.items()):
         if s.settings.point in other.ids:
             other = Snapshot(replace(other.settings, point=s.settings.point, color=s.settings.color))
-        drawing = replace(map_of(other, spokes=len(scene.beside) == 1), plays="", pickable=other.ids == s.ids)
-        drawing.axes = "xy" if len(scene.beside) == 1 else ""
+        alone = len(scene.beside) == 1
+        spokes = alone and (caption == "Pinned" or other.dataset.hand_sized)
+        drawing = replace(
+            map_of(other, spokes=spokes, label_all=alone), plays="", pickable=other.ids == s.ids
+        )
+        if not alone:
+            _shrink(drawing, other, scene.beside.values())
         caption += f": {_settings_apart(other, s)}" * (caption == "Pinned")
         panels.append(stack(remark(caption), scene.plot(f"beside-{n}", drawing)))
     if not panels:

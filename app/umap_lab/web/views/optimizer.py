@@ -3,16 +3,19 @@
 from markupsafe import Markup
 
 from umap_lab.figures import curves, points
-from umap_lab.figures.drawing import INK, Label, Line
+from umap_lab.figures.drawing import INK, Drawing, Label, Line
 from umap_lab.figures.forces import tip_to_tail
 from umap_lab.lab.notation import fixed
-from umap_lab.lab.quantities.placement import newest_name, newest_neighbors
+from umap_lab.lab.quantities.placement import newest_name, newest_neighbors, placed
 from umap_lab.lab.report import listed_rows
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.web.scene import Scene, table
 from umap_lab.web.templates import render
 from umap_lab.web.views.pictures import key
 from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
 from umap_lab.web.views.tables import MOST_ROWS
+
+FADED = "59"  # A color's opacity, in hexadecimal
 
 
 def full_pair(scene: Scene) -> bool:
@@ -88,43 +91,63 @@ def line_search(scene: Scene) -> Markup:
     )
 
 
+SCORES = {
+    "recall": "Are source neighbors also neighbors on the map?",
+    "trustworthiness": "Are map neighbors at least near in the source?",
+    "distance_correlation": "Do all pairs, near and far, keep their order of distance?",
+}
+
+
 @view("Scores", suits=lambda scene: not hand_sized(scene))
 def scores(scene: Scene) -> Markup:
-    s = scene.snapshot
-    names = ["recall", "trustworthiness", "distance_correlation"]
+    s, asked = scene.snapshot, dict(SCORES)
     if s.dataset.classes:
-        names += ["label_agreement", *(["new_label_agreement"] if s.placement else [])]
-    words = (
-        "Each score is 1 at best. Distance correlation judges the whole layout; the others, neighborhoods."
-    )
-    return stack(facts(scene, names, "tiles"), remark(words))
+        asked["label_agreement"] = "Do map neighbors share a label?"
+        if s.placement:
+            asked["new_label_agreement"] = "Do new points land among their own label?"
+    entries = (stack(facts(scene, [name]), remark(question)) for name, question in asked.items())
+    return scrolling("Scores", stack(remark("Each score is 1 at best."), stack(*entries, kind="panels")))
 
 
 @view("q and its aim", gives_away=("q", "mean_q", "mean_target"))
 def aims(scene: Scene) -> Markup:
-    s = scene.snapshot
     plots = (
-        scene.plot("q-w", curves.q_against(s, "w", "w, the full-pair aim")),
-        scene.plot("q-target", curves.q_against(s, "target", "w/(w + r), the sampled aim")),
+        stack(remark(caption), scene.plot(f"q-{aim}", curves.q_against(scene.snapshot, aim, formula)))
+        for aim, caption, formula in (
+            ("w", "The full-pair aim", "w"),
+            ("target", "The sampled aim", "w/(w + r)"),
+        )
     )
     return stack(facts(scene, ["mean_w", "mean_target", "mean_q"]), split(*plots))
 
 
-@view("Map with new points", lambda scene: "stars are new", suits=lambda scene: not hand_sized(scene))
-def placing(scene: Scene) -> Markup:
+def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
+    """Let the new points stand out, and join the newest to its neighbors."""
+    assert drawing.cloud
+    drawing.cloud.styles = [(color + FADED, marker) for color, marker in drawing.cloud.styles]
+    x, y = placed(s).positions[-1].tolist()
+    for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
+        drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
+    drawing.description += f", with spokes from the newest point, {newest_name(s)}, to its neighbors"
+    if s.settings.new_points != "outlier":  # The outlier always has its name on the map.
+        drawing.labels.append(Label(x, y, text="Newest", gap=24))
+
+
+@view(
+    "Map",
+    lambda scene: "stars are new points" if scene.snapshot.placement else "equal scales, arbitrary units",
+)
+def plain_map(scene: Scene) -> Markup:
+    """For a step about the whole map: a few points all have names, and a crowd has no spokes or marks."""
     s = scene.snapshot
-    drawing = points.map_of(s, scene.marked, spokes=False)
-    if s.placement:
-        x, y = s.placement.positions[-1].tolist()
-        for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
-            drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
-        drawing.description += f", with spokes from the newest point, {newest_name(s)}, to its neighbors"
-        if s.settings.new_points != "outlier":  # The outlier always has its name on the map.
-            drawing.labels.append(Label(x, y, text=f"{newest_name(s)}, newest", gap=12))
-    return stack(scene.plot("placing", drawing), render("zoom"), key(s))
+    spokes = hand_sized(scene) and not scene.hides("edges", "w")
+    drawing = points.map_of(s, scene.marked, spokes, label_all=True)
+    if s.placement and drawing.cloud:
+        _follow_newest(drawing, s)
+    return stack(scene.plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))
 
 
-@view("Newest point", suits=lambda scene: not hand_sized(scene))
+@view("Newest point", suits=lambda scene: scene.snapshot.settings.new_points != "none")
 def newest_point(scene: Scene) -> Markup:
     s = scene.snapshot
     if not s.placement:
@@ -139,7 +162,7 @@ def newest_point(scene: Scene) -> Markup:
         ]
         for j in newest_neighbors(s)[:MOST_ROWS]
     )
-    caption = f"{newest_name(s)}, the last point placed, keeps these fitted points as its neighbors."
+    caption = f"The newest point is the last one placed: {newest_name(s)}. It keeps these fitted neighbors."
     header = ["Point", "Label", "Source distance", "Weight u", "Map distance"]
     return stack(
         remark(caption),
