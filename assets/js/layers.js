@@ -58,9 +58,13 @@ function fitted(drawing, cloud, width, height, zoom) {
 function placeLabels(drawing, pixel, width, height) {
   const taken = drawing.dots.map((dot) => ({ ...pixel(dot.x, dot.y), w: dot.size, h: dot.size, cost: 3 }));
   for (const { x, y } of drawing.lines.slice(0, 40)) {
-    const shares = x.length === 2 ? [0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9] : [];
-    const along = shares.map((t) => pixel(x[0] + t * (x[1] - x[0]), y[0] + t * (y[1] - y[0])));
-    for (const at of [...along, ...x.map((_, n) => pixel(x[n], y[n]))]) taken.push({ ...at, w: 2, h: 2, cost: 0.3 });
+    for (let n = 1; n < x.length; n++) {
+      const [from, to] = [pixel(x[n - 1], y[n - 1]), pixel(x[n], y[n])];
+      const count = Math.min(50, Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 12));
+      for (let t = 0; t < 1; t += 1 / count) {
+        taken.push({ x: from.x + t * (to.x - from.x), y: from.y + t * (to.y - from.y), w: 2, h: 2, cost: 0.3 });
+      }
+    }
   }
   return drawing.labels.map((label) => {
     const [at, w, h] = [pixel(label.x, label.y), LETTER.width * label.text.length, LETTER.height];
@@ -131,6 +135,7 @@ export function layOut(view, moment, width, height) {
         ...place,
         text: (label) => label.text,
         color: (label) => label.color,
+        backing: () => (cloud ? "#ffffffd0" : null),
         dx: (label) => label.dx,
         dy: (label) => label.dy,
       }),

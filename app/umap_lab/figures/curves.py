@@ -35,14 +35,13 @@ def ring(x: float, y: float) -> Dot:
 
 
 def upright(x: float, height: float, color: str) -> Line:
-    """A dashed mark at x. Labels avoid a line's corners, so it has many."""
-    return curve([x] * 20, np.linspace(0, height, 20), color, 1, dashed=True)
+    return curve([x, x], [0, height], color, 1, dashed=True)
 
 
 def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
     ids, shown = row.snapshot.ids, [*row.kept, *([] if marked is None else [marked])]
     reach = 1.15 * row.distance[shown].max() or 1
-    distances = np.r_[np.linspace(0, row.rho, 30), row.rho + (reach - row.rho) * np.linspace(0, 1, 60) ** 2]
+    distances = np.r_[0, row.rho + (reach - row.rho) * np.linspace(0, 1, 40) ** 2]
     drawing = Drawing(
         f"The weights of {ids[row.i]}'s neighbors, falling with distance past ρ",
         lines=[
@@ -52,6 +51,7 @@ def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
         labels=[Label(row.rho, 0.08, text="ρ", color=GREY, gap=3)],
         x_label="source distance d",
         y_label="u",
+        y_span=(0, 1.2),  # Room for a name above the full weight
     )
     weights = dict(zip(row.kept, decay(row.kept_distances, row.rho, sigma).tolist(), strict=True))
     for j, weight in weights.items():

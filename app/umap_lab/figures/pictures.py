@@ -9,6 +9,7 @@ from umap_lab.figures import curves, forces, points
 from umap_lab.figures.drawing import ACCENT, FAINT, INK, SOURCE, Dot, Drawing, Label, Line, curve
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, look_up
+from umap_lab.lab.quantities.instruments import rival_row
 from umap_lab.lab.quantities.layout import closest
 from umap_lab.lab.snapshot import Snapshot
 
@@ -79,6 +80,24 @@ def _decay(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
     return curves.decay_curve(row, sigma, about[1] if len(set(about)) == 2 else None)
 
 
+def _rival(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
+    row, weights = s.row(about[0]), rival_row(s, about[0], ref.name.removesuffix("_sum"))
+    nearest = sorted(row.others, key=row.distance.__getitem__)[:MOST_DOTS]
+    places = {j: (float(row.distance[j]), float(weights[j])) for j in (*nearest, *about[1:])}
+    return Drawing(
+        f"The weights that {s.ids[row.i]} gives in this way, by distance",
+        [
+            *(Dot(*places[j], color=SOURCE, size=7) for j in nearest),
+            *(curves.ring(*places[j]) for j in about[1:]),
+        ],
+        labels=[Label(*places[j], text=s.ids[j]) for j in about[1:]],
+        x_label="source distance d",
+        y_label="weight",
+        x_span=(0, 0),
+        y_span=curves.UNIT,
+    )
+
+
 def _target(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
     k = s.settings.neighbors
     ks = np.linspace(2, max(16, 1.5 * k), 30)
@@ -124,6 +143,7 @@ PICTURES: dict[str, Picture] = {
     "gaps": _gaps,
     "decay": _decay,
     "trial": _decay,
+    "rival": _rival,
     "target": _target,
     "union": _union,
     "source": lambda s, about, ref: _small(points.source_graph(s, about)),

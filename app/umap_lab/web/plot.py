@@ -83,11 +83,12 @@ def plot_item() -> dict[str, Any]:
         ),
     )
     plot.add_glyph(
-        _source("labels", "text", "color", "dx", "dy"),
+        _source("labels", "text", "color", "backing", "dx", "dy"),
         Text(
             x_offset="dx",
             y_offset="dy",
             text_color="color",
+            background_fill_color="backing",
             text_font=value(FONT),
             text_font_size="12px",
             text_font_style="bold",

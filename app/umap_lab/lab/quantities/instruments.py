@@ -153,14 +153,14 @@ def rival_row(s: Snapshot, i: int, name: str) -> Floats:
     return np.insert(weights, i, 0)
 
 
-@quantity("Hard kNN({}→{})", lambda s, i, j: rival_row(s, i, "knn")[j], "decay", decimals=0)
+@quantity("Hard kNN({}→{})", lambda s, i, j: rival_row(s, i, "knn")[j], "rival", decimals=0)
 def knn(s: Snapshot, i: int, j: int) -> Derivation:
     return not_kept(s, i, j) or Derivation(
         "A hard graph gives every kept neighbor 1, near or far.", see=[source_rank(s, i, j), others_kept(s)]
     )
 
 
-@quantity("Gaussian({}→{})", lambda s, i, j: rival_row(s, i, "gaussian")[j], "decay")
+@quantity("Gaussian({}→{})", lambda s, i, j: rival_row(s, i, "gaussian")[j], "rival")
 def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
     worked = exp(-(distance(s, i, j) ** 2 / (2 * setting(s, "bandwidth") ** 2)))
     sentence = "One bandwidth h serves every point, so only the raw distance counts."
@@ -169,7 +169,7 @@ def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
     return ITSELF if i == j else Derivation(sentence, worked, r"\exp\left(-\frac{d^2}{2h^2}\right)")
 
 
-@quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "decay")
+@quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "rival")
 def tsne(s: Snapshot, i: int, j: int) -> Derivation:
     sentence = (
         f"t-SNE widens a Gaussian round {s.ids[i]} to meet the perplexity, then divides by the row's sum."
@@ -191,16 +191,16 @@ def _rival_sum(s: Snapshot, i: int, name: str, sentence: str) -> Derivation:
     return Derivation(sentence, long_sum(lambda j: part(s, i, j), weights, s.row(i).others))
 
 
-@quantity("Hard kNN sum of {}", lambda s, i: rival_row(s, i, "knn").sum(), "decay", decimals=0)
+@quantity("Hard kNN sum of {}", lambda s, i: rival_row(s, i, "knn").sum(), "rival", decimals=0)
 def knn_sum(s: Snapshot, i: int) -> Derivation:
     return _rival_sum(s, i, "knn", "Each kept neighbor adds 1.")
 
 
-@quantity("Gaussian sum of {}", lambda s, i: rival_row(s, i, "gaussian").sum(), "decay")
+@quantity("Gaussian sum of {}", lambda s, i: rival_row(s, i, "gaussian").sum(), "rival")
 def gaussian_sum(s: Snapshot, i: int) -> Derivation:
     return _rival_sum(s, i, "gaussian", "Nothing holds this sum in place: it is large only in a crowd.")
 
 
-@quantity("t-SNE sum of {}", lambda s, i: rival_row(s, i, "tsne").sum(), "decay")
+@quantity("t-SNE sum of {}", lambda s, i: rival_row(s, i, "tsne").sum(), "rival")
 def tsne_sum(s: Snapshot, i: int) -> Derivation:
     return _rival_sum(s, i, "tsne", "t-SNE's row is a probability distribution, so it sums to 1.")
