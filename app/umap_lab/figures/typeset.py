@@ -10,11 +10,15 @@ from markupsafe import Markup, escape
 from umap_lab.lab.expressions import Expression, Value, Writer
 
 
+def mathml(latex: str, display: str = "inline") -> str:
+    """Browsers put no space before a function's name, so one is written in."""
+    return convert(re.sub(r"(?<=[\w)]) ?\\ln", r" \\, \\ln", latex), display=display)
+
+
 @lru_cache(maxsize=256)
 def formula(latex: str) -> Markup:
-    """One of our own formulas, as MathML. A lesson's formulas go through `teaching.prose`."""
-    spaced = re.sub(r"(?<=[\w)]) \\ln", r" \\, \\ln", latex)  # MathML puts no space before a function's name.
-    return Markup(convert(spaced).replace("<math ", '<math displaystyle="true" ', 1))
+    """One of our own formulas. A lesson's formulas go through `teaching.prose`."""
+    return Markup(mathml(latex).replace("<math ", '<math displaystyle="true" ', 1))
 
 
 class _HtmlWriter(Writer):

@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from umap_lab.core.types import InputError
+from umap_lab.figures.typeset import mathml
 from umap_lab.lab.notation import quoted
 from umap_lab.teaching.glossary import with_terms
 
@@ -31,10 +31,10 @@ _only_mathml = nh3.Cleaner(tags=set(MATHML.split()), attributes={"*": ATTRIBUTES
 
 def _typeset(latex: str, options: dict[str, Any]) -> str:
     try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+        converted = mathml(latex, "block" if options["display_mode"] else "inline")
     except Exception:  # The converter has an exception of its own for each way to go wrong.
         raise InputError(f"The formula {quoted(latex)} is not LaTeX that can be typeset.") from None
-    return _only_mathml.clean(mathml)
+    return _only_mathml.clean(converted)
 
 
 def _text(renderer: object, tokens: Any, index: int, options: object, env: dict[str, Any]) -> str:
