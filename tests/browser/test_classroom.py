@@ -44,7 +44,9 @@ def test_a_teacher_and_three_students_go_through_a_paced_experiment(school, new_
     students = (ana, ben, cy)
     shows(teacher, "class-grid", MARKUP)
 
+    ana.page.get_by_role("status").scroll_into_view_if_needed()
     teacher.click("Hold the class")
+    expect(ana.page.locator("[data-calls]")).to_be_in_viewport()
     for student, choice in zip(students, (RIGHT_PREDICTION, WRONG_PREDICTION, WRONG_PREDICTION), strict=True):
         shows(student, "guide", "Class vote")
         expect(student.page.get_by_role("slider", name="Neighbors")).to_be_disabled()

@@ -6,7 +6,7 @@ import time
 import pytest
 from markupsafe import escape
 
-from classroom.pages import RIGHT_EXPLANATION, RIGHT_PREDICTION, WRONG_EXPLANATIONS, WRONG_PREDICTION
+from classroom.pages import COURSE, RIGHT_EXPLANATION, RIGHT_PREDICTION, WRONG_EXPLANATIONS, WRONG_PREDICTION
 from classroom.school import LESSON
 from umap_lab.classroom import summaries
 from umap_lab.classroom.questions import Question
@@ -53,6 +53,12 @@ def test_the_spread_counts_first_predictions_and_final_explanations(classroom):
     assert teacher.text().count("✗ Wrong:") == 3
 
 
+def test_the_page_opens_on_the_lesson_that_most_students_are_in(classroom):
+    last = list(COURSE)[-1]
+    classroom.student().visit(f"?lesson={last}")
+    assert f'data-page="{last}" aria-pressed="true"' in classroom.teacher().html()
+
+
 def test_a_student_who_stands_still_is_stuck_unless_the_teacher_just_moved_the_class(classroom):
     student, now = classroom.student().student, time.time()
     assert summaries.why_stuck(student, now + 100, paced=0) == ""
@@ -60,13 +66,16 @@ def test_a_student_who_stands_still_is_stuck_unless_the_teacher_just_moved_the_c
     assert summaries.why_stuck(student, now + 250, paced=now + 200) == ""
 
 
-def test_rare_forecasts_share_a_bar():
-    answers = [Answer("l", "s", "prediction", "?", "", text, text == "2") for text in "2221134567"]
-    spread = summaries.spread(Question("l", "s", "prediction", "?", {}, "2"), {"First": answers})
-    assert [(bar.text, bar.counts["First"], bar.right) for bar in spread.bars] == [
-        *[("2", 3, True), ("1", 2, False), ("3", 1, False), ("4", 1, False), ("5", 1, False)],
-        ("Other answers", 2, False),
-    ]
+def test_rare_forecasts_share_a_bar_and_right_ones_do_only_once_revealed():
+    numbers = ["1", "1", "1", "2", "2", "2.01", "3", "4", "5", "6"]
+    answers = [Answer("l", "s", "prediction", "?", "", text, text[0] == "2") for text in numbers]
+
+    def bars(revealed):
+        spread = summaries.spread(Question("l", "s", "prediction", "?", {}, "2"), {"": answers}, revealed)
+        return {bar.text + "✓" * bar.right: bar.counts[""] for bar in spread.bars}
+
+    assert bars(revealed=False) == {"1": 3, "2": 2, "2.01": 1, "3": 1, "Other answers": 3}
+    assert bars(revealed=True) == {"2 or near✓": 3, "1": 3, "3": 1, "4": 1, "5": 1, "Other answers": 1}
 
 
 def test_practice_is_graded_kept_and_its_slips_counted(classroom):

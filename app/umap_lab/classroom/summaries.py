@@ -8,7 +8,8 @@ from itertools import takewhile
 from umap_lab.classroom.questions import Option, Question
 from umap_lab.classroom.records import Answer, Kind, Student
 
-MOST_NUMBERS = 5  # Rarer forecasts share one bar.
+MOST_NUMBERS = 4  # Rarer forecasts share one bar,
+NEAR = "≈"  # and so do the right ones, under a key that no choice or number has.
 STUCK_MINUTES, STUCK_EXPLANATIONS, STUCK_EXERCISES = 3, 2, 3
 
 
@@ -35,24 +36,27 @@ class CommonSlip:
     times: int
 
 
-def spread(question: Question, series: Mapping[str, list[Answer]]) -> Spread:
+def spread(question: Question, series: Mapping[str, list[Answer]], revealed: bool = True) -> Spread:
     """Choices are counted by id. One that the lesson has since dropped keeps its stored wording."""
-    counts = {name: Counter(map(_key, answers)) for name, answers in series.items()}
-    given = {_key(a): Option(a.text, a.right) for answers in series.values() for a in answers}
-    others = [key for key, _ in sum(counts.values(), Counter()).most_common() if key not in question.options]
-    groups = [(option, [key]) for key, option in question.options.items()]
+    options = question.options
+    if revealed and not options:  # Any sooner, gathering the right forecasts would point to them.
+        options = {NEAR: Option(f"{question.truth} or near", True)}
+
+    def key_of(answer: Answer) -> str:
+        return answer.choice or (NEAR if answer.right and NEAR in options else answer.text)
+
+    counts = {name: Counter(map(key_of, answers)) for name, answers in series.items()}
+    given = {key_of(a): Option(a.text, a.right) for answers in series.values() for a in answers}
+    others = [key for key, _ in sum(counts.values(), Counter()).most_common() if key not in options]
+    groups = [(option, [key]) for key, option in options.items()]
     groups += [(given[key], [key]) for key in others[:MOST_NUMBERS]]
     if rarer := others[MOST_NUMBERS:]:
-        groups.append((Option("Other answers", all(given[key].right for key in rarer)), rarer))
+        groups.append((Option("Other answers", False), rarer))
     bars = [
-        Bar(option.text, option.right, {name: sum(counts[name][key] for key in keys) for name in series})
+        Bar(option.text, revealed and option.right, {n: sum(counts[n][key] for key in keys) for n in series})
         for option, keys in groups
     ]
     return Spread(question, {name: len(answers) for name, answers in series.items()}, bars)
-
-
-def _key(answer: Answer) -> str:
-    return answer.choice or answer.text
 
 
 def first_answers(question: Question, students: Iterable[Student]) -> list[Answer]:

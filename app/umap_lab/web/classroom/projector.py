@@ -30,4 +30,4 @@ class Projector(Live):
         if why := hold.stage == "explained" and explanation_question(lesson, hold.step):
             return spread(why, {"First": first_answers(why, students)})
         question = prediction_question(lesson, hold.step)
-        return spread(question, votes(question, students, hold.vote))
+        return spread(question, votes(question, students, hold.vote), hold.revealed)

@@ -27,9 +27,12 @@ SIGNED_OUT = "This browser has forgotten the teacher's link. Open the link again
 class TeacherPage(Live):
     def __init__(self, course: Course, room: Room, join_links: list[str]) -> None:
         super().__init__(course, room, join_links)
-        hold = room.pace.hold
+        hold, crowds = room.pace.hold, Counter(s.work.spot.page for s in room.students.values())
         self.page, self.step = "", ""
-        self.view(*((hold.lesson, hold.step) if hold else (next(iter(course)),)))
+        if hold:
+            self.view(hold.lesson, hold.step)
+        else:
+            self.view(max(course, key=crowds.__getitem__))
         self.chosen: int | None = None  # The student whose answers are open
         self.signed_out = False
 
