@@ -85,8 +85,9 @@ class Client:
             self.socket.write_message(json.dumps(part)).add_done_callback(lambda sent: sent.exception())
 
     async def _read(self):
+        """A message has a header, metadata and content. Return the last."""
         async with asyncio.timeout(60):
-            parts = [await self.socket.read_message() for _ in range(3)]
-        if None in parts:
-            raise ConnectionError("The server closed the connection.")
-        return json.loads(parts[2])
+            for _ in range(3):
+                if (part := await self.socket.read_message()) is None:
+                    raise ConnectionError("The server closed the connection.")
+        return json.loads(part)

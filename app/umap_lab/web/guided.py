@@ -73,8 +73,9 @@ class Guided(Bench):
         self.flow = self.flow.edit(changes)
 
     def first_card(self, s: Snapshot) -> Ref:
-        with suppress(InputError):  # The step may name none, or one about a point of other data.
-            return resolve(s, self.flow.step.card)
+        if named := self.flow.step.card:
+            with suppress(InputError):  # It may be about a point of other data.
+                return resolve(s, named)
         return super().first_card(s)
 
     # The page names a choice by its position, since an id could give the answer away.
