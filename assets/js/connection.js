@@ -1,4 +1,5 @@
 // The line to the server. One action is in flight at a time, and a newer edit replaces one that still waits.
+import { pullSession } from "./internals.js";
 import { showMessage } from "./notices.js";
 
 export const outbox = {
@@ -69,8 +70,7 @@ export async function connect(token) {
   window.importShim = Object.assign((url) => import(url), { addImportMap() {} });
   const address = new URL("ws", location.href.replace(/^http/, "ws")).href;
   try {
-    const { pull_session } = Bokeh.require("client/connection");
-    const session = await pull_session(address, token, "");
+    const session = await pullSession(address, token, "");
     session.document.on_event("connection_lost", () => recover(true));
     await Bokeh.embed.add_document_standalone(session.document, document.getElementById("components"));
   } catch {

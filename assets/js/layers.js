@@ -1,4 +1,6 @@
 // Turn a drawing into the columns of a Bokeh plot: turn it, fit it to its frame, and place its labels.
+import { pictureOf } from "./cloud.js";
+
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 const LETTER = { width: 7.4, height: 12 };
 
@@ -40,7 +42,7 @@ export function tickRoom(drawing, cloud) {
   const { middle, half } = extent(drawing, cloud, "y");
   const whole = Math.log10(Math.abs(middle) + half + 1);
   const decimals = half && half < 5 ? 1.5 - Math.floor(Math.log10(half)) : 0;
-  return Math.max(30, 9 + 7 * Math.min(9, Math.ceil(whole) + decimals + (middle < half ? 0.5 : 0)));
+  return 7 + 7 * Math.min(9, Math.ceil(whole) + decimals + (middle < half ? 0.5 : 0));
 }
 
 // Units for each pixel on both axes, and what lies at the middle of the frame
@@ -101,21 +103,23 @@ export function layOut(view, moment, width, height) {
   const fit = fitted(drawing, cloud, width, height, view.zoom);
   const pixel = (x, y) => ({ x: width / 2 + (x - fit.x) / fit.across, y: height / 2 - (y - fit.y) / fit.up });
   const range = (middle, reach) => ({ start: middle - reach, end: middle + reach });
-  const styles = cloud?.style.map((n) => cloud.styles[n]) ?? [];
+  const [xRange, yRange] = [range(fit.x, (fit.across * width) / 2), range(fit.y, (fit.up * height) / 2)];
   const labels = placeLabels(drawing, pixel, width, height);
   // Bokeh throws if its text layer shrinks while it is painting, so blanks fill it up.
   view.mostLabels = Math.max(view.mostLabels ?? 0, labels.length);
   while (labels.length < view.mostLabels) labels.push({ x: NaN, y: NaN, text: "", color: "black", dx: 0, dy: 0 });
 
   return {
-    xRange: range(fit.x, (fit.across * width) / 2),
-    yRange: range(fit.y, (fit.up * height) / 2),
+    xRange,
+    yRange,
     layers: {
-      cloud: {
-        x: cloud?.x ?? [],
-        y: cloud?.y ?? [],
-        ...columns(styles, { color: (s) => s[0], marker: (s) => s[1], size: () => cloud.size * view.zoom ** 0.25 }),
-      },
+      cloud: columns(cloud ? [cloud] : [], {
+        x: () => xRange.start,
+        y: () => yRange.start,
+        dw: () => fit.across * width,
+        dh: () => fit.up * height,
+        image: () => pictureOf(cloud, cloud.size * view.zoom ** 0.25, pixel, width, height),
+      }),
       lines: columns(drawing.lines, {
         ...place,
         color: (line) => line.color,

@@ -10,6 +10,7 @@ class View {
   yaw = -0.15;
   pitch = 0.25;
   zoom = 1;
+  tickRoom = 30;
   drawing = null;
   cloud = null;
   outdated = true;
@@ -42,7 +43,9 @@ class View {
       axis.setv({ visible, axis_label: drawing[`${name}_label`] || null });
       plot.center[name === "x" ? 0 : 1].visible = visible;
     }
-    plot.min_border_left = drawing.axes.includes("y") ? tickRoom(drawing, this.cloud) + (drawing.y_label ? 16 : 0) : 2;
+    // A new border costs a new layout, so it only ever grows.
+    this.tickRoom = Math.max(this.tickRoom, tickRoom(drawing, this.cloud));
+    plot.min_border_left = drawing.axes.includes("y") ? this.tickRoom + (drawing.y_label ? 16 : 0) : 2;
     const { width, height } = view.frame.bbox;
     if (!width || !height) return;
     this.laidOut = layOut(this, drawing.plays ? moment : null, width, height);

@@ -22,6 +22,8 @@ addEventListener("submit", ({ target }) => [...target.elements].forEach((field) 
 const callbacks = {
   beforeNodeMorphed(old, fresh) {
     if (old.nodeType !== Node.ELEMENT_NODE) return true;
+    // Most cells of a table stay as they are, and the browser sees that sooner than a morph would.
+    if (old.tagName === "TD" && old.isEqualNode(fresh) && !old.querySelector("input, select")) return false;
     if (old.dataset.slot && old.dataset.slot === fresh.dataset?.slot) {
       if (fresh.ariaLabel) old.ariaLabel = fresh.ariaLabel;
       return false;
@@ -38,7 +40,8 @@ function morph(name) {
   const region = document.getElementById(name);
   const [focused, hadFocus] = [document.activeElement, region.contains(document.activeElement)];
   const said = focused.textContent;
-  Idiomorph.morph(region, latest[name], { morphStyle: "innerHTML", callbacks });
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: latest[name] });
+  Idiomorph.morph(region, [...fresh.content.childNodes], { morphStyle: "innerHTML", callbacks });
   // If the focused element is gone, or now stands for something else, go to what comes next.
   const moved = !focused.isConnected || (name === "card" && focused.textContent !== said);
   const next = region.querySelector("[data-focus]");

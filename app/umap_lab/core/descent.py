@@ -12,7 +12,7 @@ from umap_lab.core.types import Floats
 
 STEPS = 200
 RATES = 0.5 ** np.arange(24)
-PAIRS_PER_BATCH = 1000  # On few points, trying many rates in one array operation is the cheaper way.
+PAIRS_PER_BATCH = 250  # On few points, trying several rates in one array operation is the cheaper way.
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def descend(objective: Objective, start: Floats, steps: int = STEPS) -> Iterator
     """Yield the start, then the map after each step."""
     step = Step(start, float(objective.loss(start)), 0.0)
     yield step
-    for _ in range(steps):
-        step = line_search(objective, step)
+    for taken in range(steps):
+        if step.rate or not taken:  # A map that has stayed once would stay again.
+            step = line_search(objective, step)
         yield step

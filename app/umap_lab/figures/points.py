@@ -36,8 +36,8 @@ def source_coordinates(s: Snapshot) -> Floats:
         centred = (s.features - s.features.mean(axis=0)) / (unit := unit_of(s.features))
         return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-4:-1] * unit
 
-    if (width := s.features.shape[1]) <= 3:
-        return np.pad(s.features, ((0, 0), (0, 3 - width)))
+    if s.features.shape[1] <= 3:
+        return _in_3d(s.features)
     return s.remember("projection", Role.GRAPH, project)
 
 
@@ -64,7 +64,7 @@ def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawin
 
 
 def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: bool = False) -> Drawing:
-    places, row = np.pad(s.positions, ((0, 0), (0, 1))), s.row(s.inspected)
+    places, row = _in_3d(s.positions), s.row(s.inspected)
     joined = row.joined if spokes else []
     drawing = Drawing(
         f"The map at step {s.settings.iterations}"
@@ -91,7 +91,7 @@ def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: boo
 def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawing:
     """Points along their one feature, or by distance from the inspected point, with its two directions."""
     row, single = s.row(s.inspected), s.features.shape[1] == 1
-    places = np.pad(s.features if single else row.distance[:, None], ((0, 0), (0, 2)))
+    places = _in_3d(s.features if single else row.distance[:, None])
     drawing = Drawing(
         "The points on a number line"
         + f", with the weights that {s.settings.point} gives above it and receives below it" * weights,
@@ -118,13 +118,17 @@ def _edges_to_draw(s: Snapshot) -> list[tuple[int, int, float]]:
     return [(row.i, j, float(row.w[j])) for j in row.joined]
 
 
+def _in_3d(places: Floats) -> Floats:
+    return np.hstack([places, np.zeros((len(places), 3 - places.shape[1]))])
+
+
 def _at(places: Floats, row: int) -> tuple[float, float, float]:
     x, y, z = places[row].tolist()
     return x, y, z
 
 
 def _segment(places: Floats, first: int, second: int, color: str, width: float) -> Line:
-    x, y, z = places[[first, second]].T.tolist()
+    x, y, z = map(list, zip(_at(places, first), _at(places, second), strict=True))
     return Line(x, y, z, color, width, rows=(first, second))
 
 

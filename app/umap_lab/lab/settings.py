@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cache
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from propcache import cached_property
@@ -85,8 +87,7 @@ class Settings:
         return allowed(self) if callable(allowed) else allowed
 
     def values(self, *roles: "Role") -> tuple[object, ...]:
-        names = (name for name, entry in FIELDS.items() if entry.role in roles)
-        return (self.points, *(getattr(self, name) for name in names))
+        return _reader(roles)(self)
 
     def shown(self, name: str) -> str:
         """A setting's value in the page's words."""
@@ -165,7 +166,7 @@ class Settings:
 
 
 class Role(Enum):
-    """What a setting reaches."""
+    """What a setting reaches, from the earliest stage to the latest."""
 
     SOURCE = auto()  # the rows, or what other settings may be
     GRAPH = auto()
@@ -257,6 +258,11 @@ FIELDS = {
     "pair_distance": Field("Map distance", Role.EVIDENCE, Range(0, 10, 0.1, exact=False)),
     "pair_q": Field("q", Role.EVIDENCE, Range(0.01, 0.99, 0.01, exact=False)),
 }
+
+
+@cache
+def _reader(roles: tuple[Role, ...]) -> Callable[[Settings], tuple[object, ...]]:
+    return attrgetter("points", *(name for name, entry in FIELDS.items() if entry.role in roles))
 
 
 def applies(settings: Settings, name: str) -> bool:

@@ -127,7 +127,7 @@ def random_walk(size: int, random: RandomState) -> Drawn:
 @shape(
     "noise",
     "Pure noise",
-    "One Gaussian cloud in 10 dimensions, coloured by the sign of x1: any cluster on the map is an accident.",
+    "One Gaussian cloud in 10 dimensions, colored by the sign of x1: any cluster on the map is an accident.",
 )
 def noise(size: int, random: RandomState) -> Drawn:
     points = random.normal(size=(size, 10))

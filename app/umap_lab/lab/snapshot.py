@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from propcache import cached_property
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
 from umap_lab.core.calibration import decay, search_sigma
 from umap_lab.core.curve import Curve, fit_curve
@@ -22,6 +22,8 @@ from umap_lab.lab.progress import long_job
 from umap_lab.lab.runs import Run, record_run
 from umap_lab.lab.settings import Role, Settings
 
+STAGES = tuple(Role)
+
 
 class Snapshot:
     def __init__(self, settings: Settings) -> None:
@@ -33,7 +35,7 @@ class Snapshot:
 
     def remember(self, name: object, depends_on: Role, compute: Callable[[], Result]) -> Result:
         """Share a result among all settings that agree up to this stage."""
-        roles = [role for role in Role if role.value <= depends_on.value]
+        roles = STAGES[: STAGES.index(depends_on) + 1]
         return self.settings.original.remember((name, self.settings.values(*roles)), compute)
 
     def worked_out(self, stage: str, depends_on: Role, job: Callable[..., Result], *recipe: object) -> Result:
@@ -60,9 +62,8 @@ class Snapshot:
     @cached_property
     def edges(self) -> tuple[Indices, Indices, Floats]:
         """The two ends and the weight of each edge."""
-        first = np.repeat(np.arange(len(self.ids)), np.diff(self.union.indptr))
-        once = first < self.union.indices
-        return first[once], self.union.indices[once], self.union.data[once]
+        upper = self.remember("edges", Role.GRAPH, lambda: triu(self.union))
+        return upper.row, upper.col, upper.data
 
     @cached_property
     def class_names(self) -> list[str]:

@@ -80,7 +80,7 @@ def _operand(text: str) -> re.Match[str]:
 
 
 def compare(left: Any, sign: str, right: Any) -> bool:
-    same = np.shape(left) == np.shape(right) and bool(np.allclose(left, right, rtol=1e-6, atol=SAME))
+    same = np.shape(left) == np.shape(right) and bool(np.all(abs(left - right) <= SAME + 1e-6 * abs(right)))
     if sign in ("=", "!="):
         return same == (sign == "=")
     if np.ndim(left) or np.ndim(right):

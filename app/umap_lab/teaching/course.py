@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
+from propcache import cached_property
 from pydantic import ValidationError
 
 from umap_lab.core.types import InputError
@@ -48,7 +49,7 @@ class Lesson:
     experiments: dict[str, Experiment]  # In order, with the transfer check last
     free: FreeExploration
 
-    @property
+    @cached_property
     def steps(self) -> dict[str, Step]:
         return {**self.experiments, FREE: self.free}
 

@@ -31,6 +31,9 @@ class Record(BaseModel):
     finished: bool = False
 
 
+BLANK = Record()
+
+
 class Progress(BaseModel):
     """A flow as it is stored."""
 
@@ -99,7 +102,7 @@ class Flow:
 
     @property
     def record(self) -> Record:
-        return self.records.get(self.place, Record())
+        return self.records.get(self.place, BLANK)
 
     @cached_property
     def limits(self) -> dict[str, Allowed]:
@@ -136,7 +139,7 @@ class Flow:
         return sum(self.records[name].finished for name in self.lesson.experiments if name in self.records)
 
     def first_prediction(self, place: str) -> str | None:
-        return self.said(self.records.get(place, Record()).first_prediction, place)
+        return self.said(self.records.get(place, BLANK).first_prediction, place)
 
     def said(self, prediction: str | None, place: str = "") -> str | None:
         """A prediction as lesson text, unless the question no longer offers it."""

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 
 from markupsafe import Markup, escape
@@ -22,8 +23,9 @@ _ANY_TERM = re.compile(rf"(?<!\w)(?:{_PATTERNS})(?!\w)[.,;:?)]*")
 _UNBROKEN = Markup('<span class="unbroken">{}{}</span>')  # Or a line could begin with the term's period
 
 
-def terms_in(text: str) -> list[str]:
-    return list(dict.fromkeys(match.lastgroup or "" for match in _ANY_TERM.finditer(text)))
+@lru_cache(maxsize=1024)
+def terms_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(match.lastgroup or "" for match in _ANY_TERM.finditer(text)))
 
 
 def term_button(name: str, text: str) -> Markup:

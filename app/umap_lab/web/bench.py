@@ -19,7 +19,6 @@ from umap_lab.lab.quantities import exists
 from umap_lab.lab.report import convention_line, status_line
 from umap_lab.lab.settings import RUN, Settings, applies
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.lab.table import OWN
 from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, action
 from umap_lab.web.card import card
 from umap_lab.web.frame import Frame, SliderState
@@ -29,7 +28,7 @@ from umap_lab.web.views import VIEWS, control_for
 
 TOKEN = re.compile(r"(\w+)((?::[0-9]{1,6}){0,2})(?:@([0-9]{1,6}))?")
 LONGEST_TRAIL = 100
-SHARED_BENCHES = 400
+SHARED_BENCHES = 800
 
 Names = tuple[str, ...]
 Drawn = tuple[Mapping[str, str], dict[str, Drawing], dict[str, SliderState]]
@@ -113,7 +112,7 @@ class Bench(Activity):
         trail = () if scene.hidden else self._valid_trail(s)
         scene.tab = self.tab if self.tab in tabs else next(iter(tabs), "")
         scene.chosen = trail[-1] if trail else None
-        drawn = _draw_shared if _is_common(scene) else _draw
+        drawn = _draw_shared if scene.is_common else _draw
         cards = trail or (self.first_card(s),)
         regions, plots, sliders = drawn(scene, tuple(views), tuple(tabs), cards, arrangement.can_reset)
         scene.plots, scene.sliders = dict(plots), dict(sliders)
@@ -140,12 +139,6 @@ def _draw(scene: Scene, views: Names, tabs: Names, trail: tuple[Ref, ...], can_r
         "status": render("status", status=status_line(s, scene.hidden_names), convention=convention_line(s)),
     }
     return regions, scene.plots, scene.sliders
-
-
-def _is_common(scene: Scene) -> bool:
-    """Whether other learners may well want this very bench, as in a class on one lesson. Never an upload."""
-    settings = scene.snapshot.settings
-    return settings.dataset.hand_sized and not scene.beside and all(d.name != OWN for d in settings.shelf)
 
 
 def _key(scene: Scene, *rest: Hashable) -> Hashable:

@@ -1,13 +1,22 @@
 """The card that says where a number comes from."""
 
+from functools import partial
+from threading import Lock
+
+import orjson
+from cachetools import LRUCache, cached
 from markupsafe import Markup, escape
 
 from umap_lab.figures.pictures import picture_of
+from umap_lab.figures.svg import svg
 from umap_lab.figures.typeset import worked
 from umap_lab.lab.expressions import Equation, Ref, Value
 from umap_lab.lab.quantities import derive, term
 from umap_lab.web.scene import Scene, token
 from umap_lab.web.templates import render
+
+_figure = partial(svg, width=280, height=96)
+_shared_figure = cached(LRUCache(400), partial(orjson.dumps, default=float), Lock())(_figure)
 
 
 def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
@@ -26,7 +35,7 @@ def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
         )
 
     derivation = derive(s, ref)
-    expression = derivation.expression
+    expression, picture = derivation.expression, picture_of(s, ref)
     return render(
         "card",
         value=term(s, ref),
@@ -34,7 +43,7 @@ def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
         worked=worked(expression, link) if expression else "",
         equation=isinstance(expression, Equation),
         link=link,
-        picture=picture_of(s, ref),
+        picture=picture and (_shared_figure if scene.is_common else _figure)(picture),
         chosen=scene.chosen is not None,
         depth=len(trail),
     )

@@ -35,4 +35,4 @@ class Connection:
                 self.sliders[name] = slider = Slider(setting=name, label=state.label)
                 slider.display(state)
                 internals.add_root(self.document, slider)
-        self.screen.display(frame)
+        self.screen.send(frame)

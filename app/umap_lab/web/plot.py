@@ -9,6 +9,7 @@ from bokeh.models import (
     BasicTicker,
     ColumnDataSource,
     Grid,
+    ImageRGBA,
     LinearAxis,
     MultiLine,
     Plot,
@@ -61,10 +62,7 @@ def plot_item() -> dict[str, Any]:
     )
     _add_axis(plot, "below", 0)
     _add_axis(plot, "left", 1)
-    plot.add_glyph(
-        _source("cloud", "color", "marker", "size"),
-        Scatter(marker="marker", size="size", fill_color="color", fill_alpha=0.8, line_color=None),
-    )
+    plot.add_glyph(_source("cloud", "dw", "dh", "image"), ImageRGBA())
     plot.add_glyph(
         _source("lines", "color", "width", "dash"),
         MultiLine(

@@ -14,6 +14,7 @@ from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.settings import FIELDS
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.table import OWN
 from umap_lab.teaching.glossary import with_terms
 from umap_lab.web.frame import SliderState
 from umap_lab.web.templates import render
@@ -51,6 +52,12 @@ class Scene:
     @cached_property
     def hidden_names(self) -> set[str]:
         return {entry if isinstance(entry, str) else entry.name for entry in self.hidden}
+
+    @property
+    def is_common(self) -> bool:
+        """Whether other learners may well want this very scene, as in a class on one lesson. Never an upload."""
+        settings = self.snapshot.settings
+        return settings.dataset.hand_sized and not self.beside and all(d.name != OWN for d in settings.shelf)
 
     def hides(self, *names: str) -> bool:
         """Whether any number of these quantities is hidden."""

@@ -14,6 +14,7 @@ from typing import Any
 
 from bokeh.application import Application
 from bokeh.application.handlers.function import FunctionHandler
+from bokeh.protocol.message import Message
 from bokeh.server.server import BaseServer
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.ws import WSHandler
@@ -87,6 +88,11 @@ class Socket(WSHandler):
     def open(self) -> None:
         self.set_nodelay(True)
         super().open()
+
+    async def send_message(self, message: Message[Any]) -> None:
+        """Bokeh acknowledges every action, though the page waits for nothing but the next frame."""
+        if message.msgtype != "OK":
+            await super().send_message(message)
 
 
 def tidy_prefix(prefix: str) -> str:
@@ -176,3 +182,4 @@ def _warm_up(site: Site) -> None:
         static.compressed(name)
     Site(site.course).open(Visit("?lesson=eight-points", {})).render()
     gc.freeze()
+    gc.set_threshold(3000, 3, 100)  # A full collection stops every page, so it should be rare.

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -30,7 +29,7 @@ Send = Callable[[str, dict[str, SliderState] | None], None]
 log = logging.getLogger(__name__)
 threads = ThreadPoolExecutor(256, "umap-lab")
 read_visit = TypeAdapter(Visit).validate_python
-as_json = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+as_json = partial(orjson.dumps, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 class Superseded(Exception):
@@ -45,7 +44,7 @@ class Session:
         self.waiting: deque[object] = deque()
         self.task: asyncio.Task[None] | None = None
         self.outdated = self.closed = False
-        self.sent: dict[str, bytes] = {}
+        self.sent: dict[str, str | bytes] = {}
         self.reported = 0.0
 
     def receive(self, message: object) -> None:
@@ -150,19 +149,19 @@ class Session:
 
     def _changes(self, frame: Frame) -> dict[str, Any]:
         """The parts of the frame that the browser does not have yet."""
-        parts: dict[str, object] = {
+        parts: dict[str, str | bytes] = {
             name: getattr(frame, name) for name in ("title", "address", "link", "run")
         }
-        parts |= {f"region:{name}": str(frame.regions.get(name, "")) for name in REGIONS}
+        parts |= {f"region:{name}": frame.regions.get(name, "") for name in REGIONS}
         parts |= {f"store:{key}": value for key, value in frame.stored.items()}
         for name, drawing in frame.plots.items():
-            parts |= {f"cloud:{name}": drawing.cloud, f"plot:{name}": replace(drawing, cloud=None)}
-        encoded = {name: as_json(part, default=str) for name, part in parts.items()}
-        changed = {
-            name: orjson.Fragment(part) for name, part in encoded.items() if self.sent.get(name) != part
+            parts[f"cloud:{name}"] = as_json(drawing.cloud)
+            parts[f"plot:{name}"] = as_json(vars(drawing) | {"cloud": None})
+        changed = {name: part for name, part in parts.items() if self.sent.get(name) != part}
+        self.sent |= changed
+        return {
+            "parts": {name: orjson.Fragment(p) if isinstance(p, bytes) else p for name, p in changed.items()}
         }
-        self.sent |= encoded
-        return {"parts": changed}
 
     def _send(self, answer: dict[str, Any], sliders: dict[str, SliderState] | None = None) -> None:
         if answer and not self.closed:

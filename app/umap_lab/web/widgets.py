@@ -1,14 +1,14 @@
 """The page's Panel components."""
 
 import param
-from panel.custom import JSComponent
 from panel.widgets.base import WidgetBase
 
 from umap_lab.web.frame import SliderState
+from umap_lab.web.internals import Component
 from umap_lab.web.templates import ASSETS
 
 
-class Slider(JSComponent, WidgetBase):
+class Slider(Component, WidgetBase):
     """A native range input with a number field beside it. It shows what the session has accepted."""
 
     _esm = (ASSETS / "js" / "slider.js").read_text(encoding="utf-8")
@@ -28,10 +28,7 @@ class Slider(JSComponent, WidgetBase):
             self.param.update(changes)
 
 
-class Screen(JSComponent):
+class Screen(Component):
     """Carries each action to the server, and each frame back."""
 
     _esm = "export function render({ model }) { window.umapLab.connect(model); }"
-
-    def display(self, frame: str) -> None:
-        self._send_msg(frame)

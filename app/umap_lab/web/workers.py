@@ -1,7 +1,9 @@
 """Long jobs run in processes of their own, at low priority. In a thread they would slow every other page."""
 
 import multiprocessing
+import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +17,7 @@ from umap_lab.core.types import InputError, Progress
 
 QUICK_UP_TO = 2500  # rows
 PLACES = 3  # in each lane; quick jobs have a lane of their own, so they never queue behind long ones.
-CHECK_EVERY = 0.02  # seconds
+CHECK_EVERY = 0.05  # seconds
 STOP = None
 
 Lane = LifoQueue[Connection | None]  # Its idle workers; None is a place whose worker has not been started.
@@ -30,8 +32,8 @@ class Stopped(Exception):
 
 def run_job(rows: int, job: Callable[..., Any], progress: Progress) -> Any:
     """Wait for a worker to do the job. If `progress` raises, the job is stopped."""
-    lane = _lanes[rows <= QUICK_UP_TO]
-    worker = _take(lane, progress) or _start()
+    lane = _lanes[quick := rows <= QUICK_UP_TO]
+    worker = _take(lane, progress) or _start(quick)
     try:
         worker.send(job)
         failure, result = _follow(worker, progress)
@@ -47,7 +49,7 @@ def run_job(rows: int, job: Callable[..., Any], progress: Progress) -> Any:
 def _take(lane: Lane, progress: Progress) -> Connection | None:
     while True:
         with suppress(Empty):
-            return lane.get(timeout=5 * CHECK_EVERY)
+            return lane.get(timeout=2 * CHECK_EVERY)
         progress(0)
 
 
@@ -64,12 +66,16 @@ def _follow(worker: Connection, progress: Progress) -> tuple[Exception | None, A
     return interruption or failure, result
 
 
-def _start() -> Connection:
+def _start(quick: bool) -> Connection:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_work, args=[theirs], daemon=True)
     process.start()
     psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    if sys.platform == "linux" and not quick:
+        # Linux crowds the server onto a busy core rather than disturb a process that is merely nice.
+        with suppress(OSError):
+            os.sched_setscheduler(process.pid or 0, os.SCHED_IDLE, os.sched_param(0))
     theirs.close()
     return ours
 

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from umap_lab.core.curve import SOFTENING, fit_curve
+from umap_lab.core.descent import squared_length
+from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Call, Expression, Value, ln, root, total
 from umap_lab.lab.quantities.graph import w
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
@@ -221,15 +223,19 @@ def rate(s: Snapshot) -> Derivation:
     )
 
 
+def _edge_lengths(s: Snapshot) -> Floats:
+    first, second, _ = s.edges
+    return np.sqrt(squared_length(s.positions.take(first, axis=0) - s.positions.take(second, axis=0)))
+
+
 def _mean_edge_distance(s: Snapshot) -> float:
-    first, second, weights = s.edges
-    return float(np.hypot(*(s.positions[first] - s.positions[second]).T) @ weights / weights.sum())
+    weights = s.edges[2]
+    return float((_edge_lengths(s) * weights).sum() / weights.sum())
 
 
 @quantity("Mean edge distance", _mean_edge_distance, "map")
 def mean_edge_distance(s: Snapshot) -> Derivation:
-    first, second, weights = s.edges
-    lengths = np.hypot(*(s.positions[first] - s.positions[second]).T)
+    (first, second, weights), lengths = s.edges, _edge_lengths(s)
     return Derivation(
         "How long the edges are on the map, with strong edges counting for more.",
         long_sum(
