@@ -17,7 +17,7 @@ def files_in(folder):
 
 async def visit(url):
     assert (await Client(url).open()).status.endswith("Components 2 · Loss 19.979075")
-    assert (await Client(url).open("?data=penguins")).status.startswith("Palmer penguins")
+    assert (await Client(url).open("?data=penguins")).status.startswith("Penguins")
     assert "Exercise 1" in (await Client(url).open("?lesson=practice")).region("guide")
 
 

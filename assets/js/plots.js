@@ -1,4 +1,5 @@
 // Keep one Bokeh plot for each drawing that the server sends, and answer the pointer on it.
+import { Document } from "./internals.js";
 import { layOut, tickRoom } from "./layers.js";
 import { mount } from "./regions.js";
 
@@ -26,18 +27,17 @@ class View {
   async build() {
     mount(`plot:${this.name}`, this.element);
     await document.fonts.load("11px Inter");
-    const built = await Bokeh.embed.embed_item(plots.template, this.element);
-    this.view = [...built][0];
-    const plot = this.view.model;
+    const own = Document.from_json(plots.template.doc);
+    const [plot] = own.roots();
+    this.setAxes(plot);
+    [this.view] = await Bokeh.embed.add_document_standalone(own, this.element);
     // Equal scales hold only if the ranges follow the size of the frame.
     for (const side of ["inner_width", "inner_height"]) plot.properties[side].change.connect(() => this.draw());
     this.draw();
   }
 
-  draw() {
-    if (!this.view) return void (this.building ??= this.build());
-    const { drawing, view } = this;
-    const plot = view.model;
+  setAxes(plot) {
+    const { drawing } = this;
     for (const [axis, name] of [[plot.below[0], "x"], [plot.left[0], "y"]]) {
       const visible = drawing.axes.includes(name);
       axis.setv({ visible, axis_label: drawing[`${name}_label`] || null });
@@ -46,6 +46,13 @@ class View {
     // A new border costs a new layout, so it only ever grows.
     this.tickRoom = Math.max(this.tickRoom, tickRoom(drawing, this.cloud));
     plot.min_border_left = drawing.axes.includes("y") ? this.tickRoom + (drawing.y_label ? 16 : 0) : 2;
+  }
+
+  draw() {
+    if (!this.view) return void (this.building ??= this.build());
+    const { drawing, view } = this;
+    const plot = view.model;
+    this.setAxes(plot);
     const { width, height } = view.frame.bbox;
     if (!width || !height) return;
     this.laidOut = layOut(this, drawing.plays ? moment : null, width, height);

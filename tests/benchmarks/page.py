@@ -108,6 +108,16 @@ def every_page(browser, server):
         learner.context.close()
 
 
+def practice(browser, server):
+    learner, hints, fresh = visitor(browser, server, "?lesson=practice&seed=benchmark"), [], []
+    for kind in 2 * learner.page.locator("#controls [data-kind]").all():
+        fresh.append(lap(learner, kind.click))
+        hints.append(lap(learner, learner.page.locator("[data-do=hint]").click))
+    show("Practice: a new exercise", spread(fresh))
+    show("  a hint", spread(hints))
+    learner.context.close()
+
+
 def open_lab(browser, server):
     for words, link in [
         ("8 points", "data=bridge&iterations=100"),
@@ -156,6 +166,6 @@ def uploads(browser, server):
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         chromium = launch(playwright)
-        for part in run_parts([first_lesson, slowed, every_page, open_lab, playback, uploads]):
+        for part in run_parts([first_lesson, slowed, every_page, practice, open_lab, playback, uploads]):
             with Server() as fresh:
                 part(chromium, fresh)

@@ -16,7 +16,7 @@ MAP = """() => {
   const { x_scale, y_scale } = view.frame, box = element.getBoundingClientRect();
   return {
     ratio: (x_scale.compute(1) - x_scale.compute(0)) / (y_scale.compute(0) - y_scale.compute(1)),
-    places: drawing.dots.slice(0, 8).map(({ x, y }) => [box.left + x_scale.compute(x), box.top + y_scale.compute(y)]),
+    places: drawing.dots.map(({ x, y }) => [box.left + x_scale.compute(x), box.top + y_scale.compute(y)]),
     spokes: view.model.renderers[1].data_source.data.width,
   };
 }"""

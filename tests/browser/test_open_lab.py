@@ -10,6 +10,12 @@ from learner import LAPTOP, PHONE
 TABLE = (
     "Bird;Kind;Bill;Mass\n<b>Ana</b>;a;39,1;3750\nBo;b;46,1;4500\nCy;a;;3250\nDi;b;47;5000\nEd;a;38,5;3500\n"
 )
+INKED = """(name) => {
+  const { view, cloud } = umapLab.plots.get(name), { x_scale, y_scale } = view.frame;
+  const { data, width } = view.export("png").ctx.getImageData(0, 0, view.bbox.width, view.bbox.height);
+  const at = (x, n) => 4 * (Math.round(y_scale.compute(cloud.y[n])) * width + Math.round(x_scale.compute(x)));
+  return cloud.x.filter((x, n) => data[at(x, n) + 3] && data[at(x, n) + 1] < 230).length / cloud.x.length;
+}"""
 
 
 def copied(learner):
@@ -38,8 +44,11 @@ def test_any_digit_can_be_inspected_and_the_map_saved(learner):
     learner.open("?lesson=explore&data=digits")
     x, y = learner.page.evaluate("""() => {
       const { view, element, cloud } = umapLab.plots.get("map"), box = element.getBoundingClientRect();
-      return [box.left + view.frame.x_scale.compute(cloud.x[700]), box.top + view.frame.y_scale.compute(cloud.y[700])];
+      const { x_scale, y_scale } = view.frame;
+      return [box.left + x_scale.compute(cloud.x[700]), box.top + y_scale.compute(cloud.y[700])];
     }""")
+    # The picture of the crowd has ink where each point belongs.
+    assert learner.page.evaluate(INKED, "map") > 0.99
     learner.page.mouse.click(x, y)
     name = learner.settle().text("tip").split(" · ")[0]
     assert learner.page.locator("#tip canvas").is_visible()

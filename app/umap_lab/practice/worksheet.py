@@ -2,35 +2,21 @@
 
 import base64
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from umap_lab.core.types import InputError
 from umap_lab.figures.points import map_of, source_graph
 from umap_lab.figures.svg import svg
-from umap_lab.figures.typeset import formula
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.practice import sets
 from umap_lab.practice.exercise import Exercise
 from umap_lab.practice.kinds import KINDS
-from umap_lab.teaching.prose import phrase
+from umap_lab.teaching.templates import ASSETS, render
 
 MOST_EXERCISES = 200
 FIGURE = (300, 185)
 FONTS = {"Inter": "inter.woff2", "STIX Two Math": "stix-two-math.woff2"}
-ASSETS = Path(str(files("umap_lab.assets")))
-
-_templates = Environment(
-    loader=FileSystemLoader(ASSETS / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters.update(formula=formula, phrase=phrase)
 
 
 @dataclass(frozen=True)
@@ -63,7 +49,6 @@ def sheet_and_key(seed: str, count: int) -> tuple[str, str]:
         for family, name in FONTS.items()
     }
     sheet, key = (
-        _templates.get_template("worksheet.html").render(seed=seed, entries=entries, fonts=fonts, key=key)
-        for key in (False, True)
+        render("worksheet", seed=seed, entries=entries, fonts=fonts, key=key) for key in (False, True)
     )
     return sheet, key

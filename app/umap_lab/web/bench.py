@@ -19,11 +19,11 @@ from umap_lab.lab.quantities import exists
 from umap_lab.lab.report import convention_line, status_line
 from umap_lab.lab.settings import RUN, Settings, applies
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, action
 from umap_lab.web.card import card
 from umap_lab.web.frame import Frame, SliderState
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 from umap_lab.web.views import VIEWS, control_for
 
 TOKEN = re.compile(r"(\w+)((?::[0-9]{1,6}){0,2})(?:@([0-9]{1,6}))?")

@@ -12,8 +12,8 @@ from umap_lab.figures.svg import svg
 from umap_lab.figures.typeset import worked
 from umap_lab.lab.expressions import Equation, Ref, Value
 from umap_lab.lab.quantities import derive, term
+from umap_lab.teaching.templates import render
 from umap_lab.web.scene import Scene, token
-from umap_lab.web.templates import render
 
 _figure = partial(svg, width=280, height=96)
 _shared_figure = cached(LRUCache(400), partial(orjson.dumps, default=float), Lock())(_figure)

@@ -2,10 +2,10 @@
 
 from umap_lab.teaching.course import Course, Lesson
 from umap_lab.teaching.flow import Flow
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import Activity, Visit
 from umap_lab.web.frame import Frame
 from umap_lab.web.guided import stored_flow
-from umap_lab.web.templates import render
 
 
 class Contents(Activity):

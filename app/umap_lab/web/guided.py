@@ -18,11 +18,11 @@ from umap_lab.teaching.course import Course, Lesson
 from umap_lab.teaching.flow import Flow, Progress
 from umap_lab.teaching.glossary import terms_in
 from umap_lab.teaching.lesson import Choice
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import PLACE, Visit, action, set_aside
 from umap_lab.web.bench import Arrangement, Bench
 from umap_lab.web.frame import Frame
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 
 
 def storage_key(lesson: Lesson) -> str:

@@ -14,7 +14,7 @@ class Component(JSComponent):
     """Without the themes, busy indicator and children that this page would pay for at each edit."""
 
     def _update_design(self, *events: object) -> None:
-        self._design = None
+        self._design = None  # type: ignore[assignment]
 
     def _process_bokeh_event(self, doc: Document, event: Event) -> None:
         with set_curdoc(doc):

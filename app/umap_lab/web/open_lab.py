@@ -19,11 +19,11 @@ from umap_lab.lab.settings import Settings, applies
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.table import OWN, Choices
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import PLACE, Reply, Visit, action, set_aside
 from umap_lab.web.bench import Arrangement, Bench
 from umap_lab.web.frame import Frame
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 from umap_lab.web.upload import LIMITS, Upload
 from umap_lab.web.views import control_for
 

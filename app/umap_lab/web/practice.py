@@ -17,11 +17,11 @@ from umap_lab.practice.drill import MASTERY, Attempt, Drill, Progress
 from umap_lab.practice.kinds import KINDS
 from umap_lab.practice.sets import LONGEST_SEED
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import PLACE, Reply, Visit, action, set_aside
 from umap_lab.web.bench import Arrangement, Bench
 from umap_lab.web.frame import Frame
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 
 PRACTICE = "practice"  # The page's id, and the key of its stored progress
 NOT_YET = "That opens once you have answered."

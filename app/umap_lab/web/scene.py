@@ -16,8 +16,8 @@ from umap_lab.lab.settings import FIELDS
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.table import OWN
 from umap_lab.teaching.glossary import with_terms
+from umap_lab.teaching.templates import render
 from umap_lab.web.frame import SliderState
-from umap_lab.web.templates import render
 
 # Where a field allows more than a thumb can pick from
 TRACKS = {"size": Range(100, 5000, 100), "seed": Range(0, 20)}
@@ -55,7 +55,7 @@ class Scene:
 
     @property
     def is_common(self) -> bool:
-        """Whether other learners may well want this very scene, as in a class on one lesson. Never an upload."""
+        """Whether other learners may well want this very scene, as in one class. Never an upload."""
         settings = self.snapshot.settings
         return settings.dataset.hand_sized and not self.beside and all(d.name != OWN for d in settings.shelf)
 

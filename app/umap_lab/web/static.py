@@ -10,7 +10,7 @@ import bokeh
 import panel
 from tornado.web import HTTPError, RequestHandler
 
-from umap_lab.web.templates import ASSETS
+from umap_lab.teaching.templates import ASSETS
 
 BOKEH, PANEL = Path(bokeh.__file__).parent / "server/static/js", Path(panel.__file__).parent / "dist"
 LIBRARIES = {

@@ -3,9 +3,9 @@
 import param
 from panel.widgets.base import WidgetBase
 
+from umap_lab.teaching.templates import ASSETS
 from umap_lab.web.frame import SliderState
 from umap_lab.web.internals import Component
-from umap_lab.web.templates import ASSETS
 
 
 class Slider(Component, WidgetBase):

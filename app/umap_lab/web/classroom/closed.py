@@ -1,8 +1,8 @@
 """A page that says why there is nothing to see."""
 
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import Activity
 from umap_lab.web.frame import Frame
-from umap_lab.web.templates import render
 
 
 class Closed(Activity):

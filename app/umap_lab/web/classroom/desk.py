@@ -10,6 +10,7 @@ from umap_lab.classroom.room import Refresh, Room
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import PLACE, Activity, Reply, Visit
 from umap_lab.web.classroom import links
 from umap_lab.web.classroom.pages import (
@@ -26,7 +27,6 @@ from umap_lab.web.classroom.pages import (
 from umap_lab.web.frame import Frame
 from umap_lab.web.practice import PRACTICE
 from umap_lab.web.site import Site
-from umap_lab.web.templates import render
 
 Orders = tuple[tuple[str, str, int, bool] | None, str]
 

@@ -22,13 +22,13 @@ from umap_lab.lab.table import OWN
 from umap_lab.practice.drill import Attempt, Drill
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.flow import Flow
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import Activity, Reply, Visit, action
 from umap_lab.web.contents import Contents
 from umap_lab.web.guided import Guided, storage_key
 from umap_lab.web.open_lab import OpenLab, Saved
 from umap_lab.web.practice import PRACTICE, Practice
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 
 HELD = "Your teacher is keeping the class together at this step."
 LOCKED = "The controls open once your teacher closes the vote."

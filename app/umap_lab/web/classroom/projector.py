@@ -4,9 +4,9 @@ from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.pacing import Hold
 from umap_lab.classroom.questions import explanation_question, prediction_question
 from umap_lab.classroom.summaries import Spread, first_answers, spread, votes
+from umap_lab.teaching.templates import render
 from umap_lab.web.classroom.live import Live, qr_code
 from umap_lab.web.frame import Frame
-from umap_lab.web.templates import render
 
 
 class Projector(Live):

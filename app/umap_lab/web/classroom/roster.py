@@ -17,8 +17,8 @@ from umap_lab.lab.settings import FIELDS
 from umap_lab.practice.kinds import KINDS
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.lesson import FREE
+from umap_lab.teaching.templates import render
 from umap_lab.web.practice import PRACTICE
-from umap_lab.web.templates import render
 
 MOST_ANSWERS_SHOWN = 100
 PAGES = {EXPLORE: "Open lab", PRACTICE: "Practice", "": "Not started"}

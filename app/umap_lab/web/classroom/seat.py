@@ -9,12 +9,12 @@ from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import DELETED, REMOVED, TOO_MANY_TRIES, Refresh, Room
 from umap_lab.core.types import InputError
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, action
 from umap_lab.web.classroom import links
 from umap_lab.web.classroom.closed import Closed
 from umap_lab.web.classroom.desk import Desk
 from umap_lab.web.frame import Frame
-from umap_lab.web.templates import render
 
 
 class Seat(Activity):

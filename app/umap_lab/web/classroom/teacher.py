@@ -13,13 +13,13 @@ from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import NOT_UNDERSTOOD, Reply, action
 from umap_lab.web.classroom import links, roster
 from umap_lab.web.classroom.closed import Closed
 from umap_lab.web.classroom.live import Live, qr_code
 from umap_lab.web.frame import Frame
 from umap_lab.web.practice import PRACTICE
-from umap_lab.web.templates import render
 
 SIGNED_OUT = "This browser has forgotten the teacher's link. Open the link again to come back."
 

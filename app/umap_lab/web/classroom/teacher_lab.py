@@ -7,13 +7,13 @@ from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import Link
 from umap_lab.teaching.course import Course
+from umap_lab.teaching.templates import render
 from umap_lab.web.activity import Activity, Reply, action
 from umap_lab.web.classroom import links
 from umap_lab.web.classroom.pages import opens, shareable
 from umap_lab.web.frame import Frame
 from umap_lab.web.guided import Guided
 from umap_lab.web.open_lab import OpenLab
-from umap_lab.web.templates import render
 
 
 class TeacherLab(Activity):

@@ -15,8 +15,8 @@ from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.report import shown
 from umap_lab.lab.settings import FIELDS, Role, differences
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.teaching.templates import render
 from umap_lab.web.scene import Scene, table
-from umap_lab.web.templates import render
 from umap_lab.web.views.registry import remark, scrolling, split, stack, view
 
 MOST_CHANGES = 30

@@ -9,8 +9,8 @@ from umap_lab.lab.notation import fixed
 from umap_lab.lab.quantities.placement import newest_name, newest_neighbors, placed
 from umap_lab.lab.report import listed_rows
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.teaching.templates import render
 from umap_lab.web.scene import Scene, table
-from umap_lab.web.templates import render
 from umap_lab.web.views.pictures import key
 from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
 from umap_lab.web.views.tables import MOST_ROWS

@@ -5,8 +5,8 @@ from markupsafe import Markup
 from umap_lab.figures import coloring, forces, points
 from umap_lab.figures.drawing import INK
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.teaching.templates import render
 from umap_lab.web.scene import Scene
-from umap_lab.web.templates import render
 from umap_lab.web.views.registry import hand_sized, remark, stack, view
 
 
@@ -23,10 +23,8 @@ def key(s: Snapshot, marks: bool = False) -> Markup:
 def _source_note(scene: Scene) -> str:
     count = len(scene.snapshot.dataset.features)
     if count > 3:
-        return f"{count} features, shown in 3D"
-    return {1: "1 feature; arcs are edges", 2: "2 features, equal scales", 3: "3 features; drag to turn"}[
-        count
-    ]
+        return f"{count}D, projected"
+    return {1: "1 feature; arcs are edges", 2: "2 features, equal scales", 3: "3D; drag to turn"}[count]
 
 
 @view("Source graph", _source_note)

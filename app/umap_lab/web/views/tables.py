@@ -11,8 +11,8 @@ from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.quantities.registry import label_of
 from umap_lab.lab.report import listed_rows
 from umap_lab.teaching.glossary import with_terms
+from umap_lab.teaching.templates import render
 from umap_lab.web.scene import HIDDEN, Scene, table
-from umap_lab.web.templates import render
 from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, stack, view
 
 MOST_FEATURES = 3  # in a table's Source column

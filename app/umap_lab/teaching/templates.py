@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from umap_lab.figures.svg import svg, swatch
+from umap_lab.figures.svg import swatch
 from umap_lab.figures.typeset import formula
 from umap_lab.lab.notation import short
 from umap_lab.teaching.glossary import GLOSSARY, term_button, with_terms
@@ -23,9 +23,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.policies["json.dumps_kwargs"] = {}  # Bokeh's JSON must keep its order.
-environment.filters.update(
-    formula=formula, phrase=phrase, prose=prose, short=short, svg=svg, terms=with_terms
-)
+environment.filters.update(formula=formula, phrase=phrase, prose=prose, short=short, terms=with_terms)
 environment.globals.update(glossary=GLOSSARY, swatch=swatch, term_button=term_button)
 
 
