@@ -87,6 +87,8 @@ def plot_item() -> dict[str, Any]:
             y_offset="dy",
             text_color="color",
             background_fill_color="backing",
+            padding=2,
+            border_radius=3,
             text_font=value(FONT),
             text_font_size="12px",
             text_font_style="bold",

@@ -12,6 +12,7 @@ from umap_lab.web.scene import Scene
 
 Draw = Callable[[Scene], Markup]
 CONCEALED = Markup('<p class="empty">This would give the answer away. It opens once you have answered.</p>')
+WRAPS = Markup('<div class="wraps">{}</div>')  # A cell that may break, so that its table fits a phone
 
 
 @dataclass(frozen=True)

@@ -1,50 +1,18 @@
-"""The views with a knob of their own: calibration, the rival weightings, and the one-pair calculator."""
+"""The views of how one point's distances become weights."""
 
 import math
 
 from markupsafe import Markup
 
-from umap_lab.figures import curves, pictures
-from umap_lab.figures.typeset import formula
-from umap_lab.lab.allowed import Range
+from umap_lab.figures import curves
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.notation import fixed, listed
 from umap_lab.lab.quantities import look_up
-from umap_lab.lab.quantities.calculator import POWER, PULL, PUSH, TARGET
 from umap_lab.lab.quantities.instruments import bracket
-from umap_lab.lab.quantities.registry import label_of
-from umap_lab.teaching.glossary import with_terms
 from umap_lab.web.scene import HIDDEN, Scene, table
-from umap_lab.web.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
+from umap_lab.web.views.knobs import knobs, sigma_track
+from umap_lab.web.views.registry import WRAPS, hand_sized, remark, scrolling, split, stack, view
 from umap_lab.web.views.tables import own_facts
-
-CALCULATOR = ("pair_u", "pair_v", "pair_distance", "pair_q")
-WRAPS = Markup('<div class="wraps">{}</div>')  # A cell that may break, so that its table fits a phone
-
-
-def sigma_track(scene: Scene) -> Range:
-    """Round steps up to a few times the reach of the neighbors. The track gives no hint of the answer."""
-    if isinstance(limit := scene.limits.get("sigma"), Range):
-        return limit
-    row = scene.snapshot.row(scene.snapshot.inspected)
-    widest = max(2 * row.kept_distances[-1] - row.rho, 1.5 * row.sigma, 1e-100)
-    step = 10.0 ** math.floor(math.log10(widest / 60))
-    return Range(step, float(f"{widest:.2g}"), step)
-
-
-def control_for(scene: Scene, name: str) -> Markup:
-    """A setting's control. Two settings follow a computed value until the learner turns them."""
-    s = scene.snapshot
-    if name == "sigma":
-        return scene.control(name, sigma_track(scene), float(f"{s.row(s.inspected).trial_sigma:.4g}"))
-    return scene.control(name, value=round(look_up(s, Ref("calc_q"))[1], 3) if name == "pair_q" else None)
-
-
-def knobs(scene: Scene, *names: str) -> Markup:
-    """A view's own controls, unless the lesson has put its choice of them in the bar."""
-    if set(names) & set(scene.controls) or scene.hidden:
-        return Markup()
-    return stack(*(control_for(scene, name) for name in names if name != "pair_q"), kind="knobs")
 
 
 @view("Distances", suits=hand_sized)
@@ -180,82 +148,4 @@ def weightings(scene: Scene) -> Markup:
     header = ["Point", "Distance", "UMAP", "Hard kNN", "Fixed Gaussian", "t-SNE"]
     return stack(
         knobs(scene, "bandwidth", "perplexity"), scrolling(caption, table(caption, header, cells, 0))
-    )
-
-
-@view("Union", lambda scene: "with its rivals dashed", gives_away=("calc_w",))
-def union(scene: Scene) -> Markup:
-    settings = scene.snapshot.settings
-    return scene.plot("union", curves.union_curve(settings.pair_u, settings.pair_v))
-
-
-@view("Map curve", lambda scene: "solid; it imitates the dashed curve", gives_away=("calc_q",))
-def pair_curve(scene: Scene) -> Markup:
-    return scene.plot("pair-curve", pictures.calculator_curve(scene.snapshot))
-
-
-@view("One pair's loss", gives_away=("calc_w", "calc_q", "calc_loss"))
-def pair_loss(scene: Scene) -> Markup:
-    return scene.plot("pair-loss", pictures.calculator_loss(scene.snapshot))
-
-
-def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Markup:
-    """A calculation, one line to a quantity, each with its formula in LaTeX."""
-    cells = (
-        [WRAPS.format(with_terms(label_of(scene.snapshot, Ref(name)))), formula(latex), scene.number(name)]
-        for name, latex in formulas.items()
-    )
-    return scrolling(caption, table(caption, ["Step", "Formula", "Value"], cells))
-
-
-@view("Union by hand")
-def union_steps(scene: Scene) -> Markup:
-    formulas = {
-        "pair_u": r"u(i \to j)",
-        "pair_v": r"u(j \to i)",
-        "calc_sum": "u + v",
-        "calc_overlap": "uv",
-        "calc_w": "u + v - uv",
-    }
-    return _steps(scene, "The union, step by step", formulas)
-
-
-@view("q by hand")
-def curve_steps(scene: Scene) -> Markup:
-    formulas = {
-        "pair_distance": "D",
-        "a": "a",
-        "b": "b",
-        "calc_power": POWER,
-        "calc_q": rf"1 / (1 + a \cdot {POWER})",
-        "calc_target": TARGET,
-    }
-    return _steps(scene, "The map membership, step by step", formulas)
-
-
-@view("Loss by hand")
-def loss_steps(scene: Scene) -> Markup:
-    formulas = {
-        "calc_w": "w",
-        "calc_q": "q",
-        "calc_pull": PULL,
-        "calc_push": PUSH,
-        "calc_loss": r"\text{both halves, added}",
-    }
-    return _steps(scene, "The pair's loss, step by step", formulas)
-
-
-@view("One pair")
-def calculator(scene: Scene) -> Markup:
-    s = scene.snapshot
-    plots: list[Markup] = []
-    if s.settings.pair_q is None and not scene.hides("calc_q"):
-        plots.append(pair_curve(scene))
-    if not scene.hides("calc_w", "calc_q", "calc_loss"):
-        plots.append(pair_loss(scene))
-    numbers = facts(scene, ["calc_w", "calc_q", "calc_loss"])
-    return stack(
-        knobs(scene, *CALCULATOR),
-        numbers,
-        split(*plots) if plots else remark("Its curves open once you have answered."),
     )

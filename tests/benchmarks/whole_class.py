@@ -1,13 +1,7 @@
 """A class on one server, on loopback. Students speak the real protocol, and the teacher has a real browser.
 
-python tests/benchmarks/classroom.py [PART ...]
+python tests/benchmarks/whole_class.py [PART ...]
 """
-
-import sys
-from pathlib import Path
-
-# This file has the name of the tests' package, which must be found first.
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import asyncio
 import itertools
