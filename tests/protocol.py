@@ -1,11 +1,16 @@
 """A learner without a browser: it loads the page, then speaks Bokeh's websocket protocol as the page does."""
 
 import asyncio
+import functools
 import json
 import re
 
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
+
+
+def in_a_loop(test):
+    return functools.wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
 
 
 class Client:

@@ -1,5 +1,6 @@
 """The command, as typed."""
 
+import asyncio
 import csv
 import json
 import signal
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 import umap_lab
+from protocol import Client
 from serving import COMMAND, Server
 from umap_lab.cli import main
 
@@ -90,6 +92,7 @@ def test_check_fails_on_a_broken_lesson(run, tmp_path):
         ("embed table.csv -o table.csv", "Name another file"),
         ("embed blobs -o nowhere/map.csv", "folder that exists"),
         ("embed blobs", "required"),
+        ("worksheet --seed A -o a.pdf", "is an HTML file"),
         ("check nowhere", "no folder with lesson files"),
         ("--lessons nowhere", "no folder with lesson files"),
         ("--port 70000", "port"),
@@ -120,11 +123,19 @@ def test_a_busy_default_port_moves_to_a_free_one(monkeypatch):
             assert taken.getsockname() != busy.getsockname() and taken.getsockname()[0] == "127.0.0.1"
 
 
-def test_ctrl_c_exits_cleanly():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_stops_cleanly_with_a_page_open_and_a_fit_under_way(stop):
+    async def interrupt(running):
+        _, fitter = await Client(running.url).open(), await Client(running.url).open("?data=noise")
+        fitter.post(json.dumps({"do": "edit", "name": "size", "value": 20_000}))
+        while "busy" not in await fitter.frame():
+            pass
+        running.process.send_signal(stop)
+        return await asyncio.to_thread(running.process.wait, 60)
+
     with Server(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as running:
         assert urllib.request.urlopen(running.url + "health").status == 200
-        running.process.send_signal(signal.SIGINT)
-        assert running.process.wait(20) == 0
+        assert asyncio.run(interrupt(running)) == 0
 
 
 def test_the_engine_and_inspect_load_neither_panel_nor_bokeh():
@@ -136,3 +147,11 @@ def test_the_engine_and_inspect_load_neither_panel_nor_bokeh():
 def test_help_lists_every_command():
     words = subprocess.check_output([COMMAND, "--help"], encoding="utf-8").split()
     assert {"serve", "inspect", "check", "worksheet", "embed", "class", "export"} <= set(words)
+
+
+def test_inspect_says_when_units_decide_and_when_they_are_taken_out(run):
+    assert "One feature dominates: body_mass_g holds 100.0%" in run("inspect penguins")[1]
+    out = run("inspect penguins --standardize --metric cosine")[1]
+    assert (
+        out.splitlines()[1].startswith("Standardize Yes · Metric Cosine · Paper") and "dominates" not in out
+    )

@@ -27,6 +27,19 @@ async function act(button) {
   if (region) document.querySelector(`#${region} [data-focus]`)?.focus();
 }
 
+let cameFrom = null; // A selector for the number that opened the card
+
+async function choose(number, byKeyboard) {
+  const { ref, deeper } = number.dataset;
+  if (deeper === undefined) cameFrom = `#${number.closest("#bench > *").id} [data-ref="${ref}"]`;
+  await send({ do: "choose", ref, deeper: deeper !== undefined });
+  if (byKeyboard) document.getElementById("card-title")?.focus();
+  // On a narrow screen the card may be out of sight.
+  document.getElementById("card").scrollIntoView({ block: "nearest" });
+}
+
+const returnFromCard = () => cameFrom && document.querySelector(cameFrom)?.focus();
+
 async function upload(file, name) {
   for (let offset = 0; ; offset += PIECE) {
     showBusy({ stage: "Reading your table", done: offset / (file.size || 1) });
@@ -41,14 +54,14 @@ async function upload(file, name) {
   }
 }
 
-async function click({ target }) {
+function click({ target, detail }) {
   const button = target.closest("button");
   if (!button) return;
   const data = button.dataset;
-  if (data.ref) {
-    await send({ do: "choose", ref: data.ref, deeper: "deeper" in data });
-    showCard();
-  } else if (data.row) send({ do: "pick", row: Number(data.row) });
+  if (data.ref) choose(button, detail === 0);
+  else if (button.id === "card-close") send({ do: "back" }).then(returnFromCard);
+  else if (data.skip) document.querySelector(data.skip)?.focus();
+  else if (data.row) send({ do: "pick", row: Number(data.row) });
   else if (data.edit) edit(button);
   else if (data.do) act(button);
   else if (data.turn) plots.get(data.plot).turn(...data.turn.split(",").map(Number));
@@ -57,9 +70,6 @@ async function click({ target }) {
   else if (button.id === "copy-link") copyLink();
   else if (button.id === "dismiss") showMessage("");
 }
-
-// On a narrow screen the card may be out of sight.
-const showCard = () => document.getElementById("card").scrollIntoView({ block: "nearest" });
 
 function change({ target }) {
   if (target.dataset.edit) edit(target);
@@ -80,17 +90,18 @@ function submit(event) {
   send(action);
 }
 
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0], Home: [0, -Infinity], End: [0, Infinity] };
 
 function keydown(event) {
-  const [down, across] = ARROWS[event.key] ?? [];
+  const { target, key } = event;
+  if (key === "Escape" && target.closest("#card")) return returnFromCard();
+  const [down, across] = ARROWS[key] ?? [];
   if (down === undefined || event.altKey || event.metaKey) return;
-  const { target } = event;
   const grid = target.closest("[data-grid]");
   let next;
   if (target.role === "tab") {
     const tabs = [...target.parentNode.children];
-    next = tabs.at((tabs.indexOf(target) + across + down) % tabs.length);
+    next = tabs.at({ Home: 0, End: -1 }[key] ?? (tabs.indexOf(target) + across + down) % tabs.length);
     next.click();
   } else if (grid && target.closest("tbody")) {
     const rows = [...grid.querySelectorAll("tbody tr")].map((row) => [...row.querySelectorAll("button")]);

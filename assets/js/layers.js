@@ -2,6 +2,7 @@
 import { pictureOf } from "./cloud.js";
 
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
+const [LABEL, OUTSIDE] = [100, 10_000]; // The cost of covering a label, and of leaving the frame
 const LETTER = { width: 7.4, height: 12 };
 
 // The drawing as it stands at one moment of playback
@@ -58,7 +59,7 @@ function fitted(drawing, cloud, width, height, zoom) {
 
 // Each label takes the side on which it is inside the frame and covers least.
 function placeLabels(drawing, pixel, width, height) {
-  const taken = drawing.dots.map((dot) => ({ ...pixel(dot.x, dot.y), w: dot.size, h: dot.size, cost: 3 }));
+  const taken = drawing.dots.map((dot) => ({ ...pixel(dot.x, dot.y), w: dot.size, h: dot.size, cost: LABEL / 2 }));
   for (const { x, y } of drawing.lines.slice(0, 40)) {
     for (let n = 1; n < x.length; n++) {
       const [from, to] = [pixel(x[n - 1], y[n - 1]), pixel(x[n], y[n])];
@@ -68,17 +69,19 @@ function placeLabels(drawing, pixel, width, height) {
       }
     }
   }
-  return drawing.labels.map((label) => {
+  return drawing.labels.flatMap((label) => {
     const [at, w, h] = [pixel(label.x, label.y), LETTER.width * label.text.length, LETTER.height];
     const boxes = SIDES.map(([right, down]) => {
       const [dx, dy] = [right * (label.gap + w / 2), down * (label.gap + h / 2)];
       const [x, y] = [at.x + dx, at.y + dy];
-      let cost = x < w / 2 || x > width - w / 2 || y < h / 2 || y > height - h / 2 ? 99 : 0;
+      let cost = x < w / 2 || x > width - w / 2 || y < h / 2 || y > height - h / 2 ? OUTSIDE : 0;
       for (const t of taken) if (Math.abs(t.x - x) < (t.w + w) / 2 && Math.abs(t.y - y) < (t.h + h) / 2) cost += t.cost;
       return { x, y, w, h, dx, dy, cost };
     });
     const best = boxes.reduce((a, b) => (b.cost < a.cost ? b : a));
-    taken.push({ ...best, cost: 20 });
+    // A point's name is left out rather than written over another, or over two dots. Pointing at its dot still tells it.
+    if (best.cost % OUTSIDE >= LABEL && label.row != null && label !== drawing.labels[0]) return [];
+    taken.push({ ...best, cost: LABEL });
     return { ...label, dx: best.dx, dy: best.dy };
   });
 }

@@ -31,6 +31,7 @@ class View {
     const [plot] = own.roots();
     this.setAxes(plot);
     [this.view] = await Bokeh.embed.add_document_standalone(own, this.element);
+    this.view.el.inert = true; // Bokeh's canvas would be a stop for Tab at which no key works.
     // Equal scales hold only if the ranges follow the size of the frame.
     for (const side of ["inner_width", "inner_height"]) plot.properties[side].change.connect(() => this.draw());
     this.draw();

@@ -19,6 +19,13 @@ const typedInto = new WeakSet();
 addEventListener("input", ({ target }) => target.form && typedInto.add(target));
 addEventListener("submit", ({ target }) => [...target.elements].forEach((field) => typedInto.delete(field)));
 
+const drafts = {}; // Pasted text outlasts a visit to another tab.
+addEventListener("input", ({ target }) => target.matches("textarea") && (drafts[target.name] = target.value));
+let atControls = false;
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, ({ target }) => (atControls = Boolean(target.closest?.("#controls"))));
+}
+
 const callbacks = {
   beforeNodeMorphed(old, fresh) {
     if (old.nodeType !== Node.ELEMENT_NODE) return true;
@@ -50,8 +57,15 @@ function morph(name) {
 
 export function showRegions(changed) {
   Object.assign(latest, changed);
+  const controls = document.getElementById("controls");
+  const top = controls.getBoundingClientRect().top;
   for (const name in changed) morph(name);
   fillSlots();
+  // Where the guide stands above the controls, its growing must not move them from under a finger.
+  if (atControls) scrollBy(0, controls.getBoundingClientRect().top - top);
+  for (const box of document.querySelectorAll("textarea[data-keeps]")) {
+    if (!box.value && drafts[box.name]) [box.value, box.closest("details").open] = [drafts[box.name], true];
+  }
   for (const grid of document.querySelectorAll("[data-grid]")) oneTabStop(grid);
   requestAnimationFrame(reachScrollers);
   // What the teacher has just put on this page may be out of sight.

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 from measuring import run_parts, show, spread, timed

@@ -108,6 +108,24 @@ def test_cards_lead_back_to_a_feature_and_back_again(learner):
     assert [learner.click("Back").text("card-title") for _ in titles[1:]] == titles[-2::-1]
 
 
+def test_the_keyboard_goes_to_a_card_and_returns(learner):
+    tab_to(learner.open(), "[data-skip='#field-point']")
+    press(learner, "Enter")
+    tab_to(learner, '[data-ref="rho:0"]')
+    assert press(learner, "Enter").page.locator(":focus").inner_text() == "ρ(P1) = 1.529706"
+    assert press(learner, "Escape").page.locator(":focus").get_attribute("data-ref") == "rho:0"
+
+
+def test_on_a_phone_a_control_stays_under_the_finger_with_the_map_in_view(new_learner):
+    learner = new_learner(size=PHONE).open().choose(0)
+    slider = learner.page.get_by_role("slider", name="Neighbors")
+    before = slider.bounding_box()
+    slider.click(position={"x": before["width"] - 2, "y": 10})
+    assert "Why did" in learner.settle().text("guide")
+    assert slider.bounding_box()["y"] == pytest.approx(before["y"], abs=1)
+    assert learner.page.locator("#plot-map").bounding_box()["y"] < PHONE[1] - 150
+
+
 def test_a_term_opens_its_definition(learner):
     learner.open().page.locator("#tabs").get_by_role("button", name="σ", exact=True).click()
     assert "add up to log₂ k" in learner.page.get_by_role("note").inner_text()

@@ -70,7 +70,7 @@ def test_a_table_is_read_reported_and_mended_in_the_page(learner):
     file = {"name": "birds.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     learner.page.locator("#table-file").set_input_files(file)
     learner.page.get_by_text("Values are missing on line 4").wait_for()
-    assert learner.axe() == []
+    assert learner.axe() == [] and "--" not in learner.text("guide")
     learner.page.get_by_label("Drop rows with missing values").check()
     assert "Dropped 1 row" in learner.click("Read again").text("guide")
     assert learner.status.startswith("birds.csv") and "Inspect <b>Ana</b>" in learner.status
@@ -78,6 +78,7 @@ def test_a_table_is_read_reported_and_mended_in_the_page(learner):
 
     learner.page.get_by_text("Or paste a table").click()
     learner.page.get_by_label("A table, one row for each point").fill("x\ty\n1\t2\n2\t5\n4\t3\n9\t9")
+    learner.click("Settings", "tab").click("Your data", "tab")
     learner.click("Read this table").page.get_by_role("status").filter(has_text="Pasted table").wait_for()
 
 

@@ -1,8 +1,6 @@
 """A class on the real command, and its people over the real protocol."""
 
-import asyncio
 import csv
-import functools
 import io
 import re
 
@@ -31,10 +29,6 @@ class School(Server):
     async def projector(self, teacher):
         key = re.search(r"class=projector#key=(\w+)", teacher.region("page"))[1]
         return await Client(self.url).open(f"?class=projector&key={key}")
-
-
-def in_a_loop(test):
-    return functools.wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
 
 
 async def reload(client, query=None):

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from classroom.pages import COURSE, RIGHT_EXPLANATION, WRONG_EXPLANATIONS, Classroom
-from classroom.school import LESSON, exported, in_a_loop, reload, sees, vote
-from protocol import Client
+from classroom.school import LESSON, exported, reload, sees, vote
+from protocol import Client, in_a_loop
 from umap_lab.core.types import InputError
 from umap_lab.practice.drill import Drill
 from umap_lab.teaching.flow import Flow

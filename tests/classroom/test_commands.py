@@ -13,11 +13,12 @@ import psutil
 import pytest
 import segno
 
-from classroom.school import NAME, exported, in_a_loop, rows_of
-from protocol import Client
+from classroom.school import NAME, School, exported, rows_of
+from protocol import Client, in_a_loop
 from serving import COMMAND, Server
 from umap_lab.cli import main
 from umap_lab.cli.classroom import _invite
+from umap_lab.teaching.course import BUILT_IN
 
 FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
 
@@ -100,3 +101,12 @@ def test_a_mistake_gets_one_line_and_touches_no_file(tmp_path, monkeypatch, caps
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [FORMAT_1.read_bytes()]
+
+
+@in_a_loop
+async def test_a_class_remembers_its_own_lessons(tmp_path):
+    shutil.copy(BUILT_IN / "eight-points.toml", tmp_path / "mine.toml")
+    with School(tmp_path / "classes.sqlite", "--lessons", ".", cwd=tmp_path):
+        pass
+    with School(tmp_path / "classes.sqlite") as reopened:
+        assert (await reopened.student("Ana")).parts["address"].startswith("?lesson=mine")

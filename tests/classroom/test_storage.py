@@ -12,7 +12,8 @@ import psutil
 import pytest
 
 from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom
-from classroom.school import LESSON, School, exported, in_a_loop, reload, sees
+from classroom.school import LESSON, School, exported, reload, sees
+from protocol import in_a_loop
 from umap_lab.classroom.room import NOT_SAVED
 from umap_lab.classroom.store import Store, StoreError
 from umap_lab.core.types import InputError

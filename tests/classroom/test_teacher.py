@@ -192,7 +192,7 @@ def test_an_upload_is_neither_sent_nor_stored(classroom):
     for page in (lab, ana):
         page.do("send_table", **table)
         assert "t.csv" in page.text("status")
-    with pytest.raises(InputError, match="built-in data"):
+    with pytest.raises(InputError, match="no upload"):
         lab.do("send_to_class")
     assert "1234567" not in repr(ana.student.work)
 

@@ -329,3 +329,7 @@ def test_a_written_table_reads_back(data, width, separator, mark):
         writer.writerow([name, *(repr(value).replace(".", mark) for value in point)])
     read_back = read(text.getvalue(), decimal=mark).dataset
     assert (list(read_back.ids), read_back.points.tolist()) == (ids, list(map(list, points)))
+
+
+def test_a_last_row_named_like_an_average_is_reported():
+    assert "A row marked “average”" in read(TABLE.replace("Di", "Class average")).report[-1]

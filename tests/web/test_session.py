@@ -1,8 +1,6 @@
 """The server over its real protocol, with whatever a browser might send."""
 
-import asyncio
 import base64
-import functools
 import gc
 import json
 import weakref
@@ -13,7 +11,7 @@ from bokeh.document import Document
 from panel.io.state import state
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
-from protocol import Client
+from protocol import Client, in_a_loop
 from serving import Server
 from umap_lab.lab.catalogue import LABELS
 from umap_lab.lab.table import MAX_BYTES
@@ -25,10 +23,6 @@ from umap_lab.web.site import Site
 
 TABLE = b"name,<i>x</i>,y,kind\n<b>a</b>,0,1,<u>p</u>\nb,1,5,q\nc,3,2,q\nd,6,7,q\n"
 SITE = Site(load_course())
-
-
-def in_a_loop(test):
-    return functools.wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
 
 
 def whole(content, name="mine.csv"):

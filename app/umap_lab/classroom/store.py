@@ -25,7 +25,7 @@ SCHEMA = f"""
 CREATE TABLE classes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, code TEXT NOT NULL,
     secret TEXT NOT NULL, projector TEXT NOT NULL, pace TEXT NOT NULL,
-    port INTEGER NOT NULL DEFAULT 0, process TEXT NOT NULL DEFAULT ''
+    port INTEGER NOT NULL DEFAULT 0, process TEXT NOT NULL DEFAULT '', lessons TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE students (
     id INTEGER PRIMARY KEY AUTOINCREMENT, class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
@@ -55,7 +55,8 @@ class Class(NamedTuple):
     projector: str  # Opens the projector's view, and no more
     pace: Pace
     port: int  # Where it was last served,
-    process: str  # and by what
+    process: str  # by what,
+    lessons: str  # and with which folder of the teacher's own lessons
 
 
 def default_path() -> Path:
@@ -145,6 +146,10 @@ class Store:
     def note_server(self, class_id: int, port: int, process: str) -> None:
         with self._writing() as db:
             db.execute("UPDATE classes SET port = ?, process = ? WHERE id = ?", (port, process, class_id))
+
+    def note_lessons(self, class_id: int, folder: Path) -> None:
+        with self._writing() as db:
+            db.execute("UPDATE classes SET lessons = ? WHERE id = ?", (str(folder.resolve()), class_id))
 
     def set_pace(self, class_id: int, pace: Pace) -> None:
         with self._writing() as db:

@@ -29,10 +29,16 @@ def run_class(options: Namespace) -> None:
     options.prefix = tidy_prefix(options.prefix)
     with closing(Store(options.store or default_path(), create=True)) as store:
         room = Room(store, name)
+        if options.lessons:
+            store.note_lessons(room.info.id, options.lessons)
+        elif room.info.lessons and (folder := Path(room.info.lessons)).exists():
+            course = checked_course(folder)
+            print(f"Your own lessons come from {folder}")
+        elif room.info.lessons:
+            print(f"Your own lessons are no longer in {room.info.lessons}. Name their place with --lessons.")
         site, last_port = ClassSite(course, room), room.info.port
-        if (
-            options.port is None and last_port
-        ):  # The links name the port, and browsers keep their place by it.
+        # The links name the port, and browsers keep their place by it.
+        if options.port is None and last_port:
             with suppress(InputError):
                 for socket in listen(last_port, options.share):
                     socket.close()

@@ -4,12 +4,16 @@ import sys
 from argparse import Namespace
 
 from umap_lab.cli.output import check_output
+from umap_lab.core.types import InputError
 
 
 def worksheet(options: Namespace) -> None:
     """Write printable exercises, and their worked key."""
     from umap_lab.practice.worksheet import sheet_and_key
 
+    files = [path for path in (options.output, options.key) if path]
+    if any(path.suffix.lower() in (".pdf", ".doc", ".docx") for path in files):
+        raise InputError("A worksheet is an HTML file. Name it *.html, and print that from a browser.")
     check_output(options.output)
     if options.key:
         check_output(options.key, options.output)
@@ -17,15 +21,19 @@ def worksheet(options: Namespace) -> None:
     options.output.write_text(sheet, encoding="utf-8")
     if options.key:
         options.key.write_text(key, encoding="utf-8")
+    print(f"Wrote {' and '.join(map(str, files))}. Print from a browser.", file=sys.stderr)
 
 
 def check(options: Namespace) -> int:
     """Audit lesson files by replaying them."""
-    from umap_lab.teaching.course import BUILT_IN, lesson_paths
+    from umap_lab.teaching.course import BUILT_IN, lesson_paths, load_lesson
     from umap_lab.web.site import problems_of
 
     failed = False
     for path, problems in problems_of(lesson_paths(options.folder or BUILT_IN)):
-        print("\n".join(problems) or f"{path.name}: ok", file=sys.stderr if problems else sys.stdout)
-        failed |= bool(problems)
+        if problems:
+            print(*problems, sep="\n", file=sys.stderr)
+            failed = True
+        else:
+            print(f"{path.name}: ok", *load_lesson(path).report, sep="\n  ")
     return int(failed)

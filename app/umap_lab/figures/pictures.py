@@ -147,7 +147,7 @@ PICTURES: dict[str, Picture] = {
     "target": _target,
     "union": _union,
     "source": lambda s, about, ref: _small(points.source_graph(s, about)),
-    "map": lambda s, about, ref: _small(points.map_of(s, about, spokes=False)),
+    "map": lambda s, about, ref: _small(points.map_of(s, about, spokes=False, label_all=False)),
     "curve": _curve,
     "pair_loss": _pair_loss,
     "loss": lambda s, about, ref: curves.loss_by_step(s),

@@ -63,7 +63,7 @@ def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawin
     return drawing
 
 
-def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: bool = False) -> Drawing:
+def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: bool = True) -> Drawing:
     places, row = _in_3d(s.positions), s.row(s.inspected)
     joined = row.joined if spokes else []
     drawing = Drawing(

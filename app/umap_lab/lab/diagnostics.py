@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from umap_lab.core.distances import unit_of
 from umap_lab.core.neighbors import TIE, nearest_neighbors
 from umap_lab.core.types import Indices
 from umap_lab.lab.notation import fixed, listed
@@ -13,6 +14,7 @@ from umap_lab.lab.quantities.summaries import one_way, same_class
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
+MOST_VARIANCE = 0.95
 FEW_CROSSINGS = 0.2  # Neighbors with another label, as a share of those that chance would give
 
 
@@ -24,7 +26,7 @@ class Finding:
 
 
 def diagnose(s: Snapshot) -> list[Finding]:
-    checks = (_duplicates, _ties, _floors, _one_way_edges, _components, _labels)
+    checks = (_duplicates, _ties, _floors, _one_way_edges, _components, _labels, _units)
     return s.remember("findings", Role.GRAPH, lambda: [finding for check in checks for finding in check(s)])
 
 
@@ -107,4 +109,14 @@ def _labels(s: Snapshot) -> Iterator[Finding]:
             "Neighbors follow the labels",
             f"Neighbors with the same label: {listed(shares, 6)}. Chance gives {chance:.0%}.",
             "If the labels are batches or instruments, the graph shows how the points were measured.",
+        )
+
+
+def _units(s: Snapshot) -> Iterator[Finding]:
+    variances = (s.features / unit_of(s.features)).var(axis=0)
+    if np.count_nonzero(variances) > 1 and (share := variances.max() / variances.sum()) > MOST_VARIANCE:
+        yield Finding(
+            "One feature dominates",
+            f"{s.dataset.features[variances.argmax()]} holds {share:.1%} of the variance.",
+            "It decides most distances. If that comes only from its units, standardize.",
         )

@@ -8,6 +8,7 @@ from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
 from umap_lab.lab.notation import fixed, listed, short
 from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
+from umap_lab.lab.settings import FIELDS, Settings
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.spreadsheet import to_csv
 
@@ -36,9 +37,15 @@ def status_line(s: Snapshot, hidden: Collection[str] = ()) -> str:
 
 
 def convention_line(s: Snapshot) -> str:
-    if s.settings.convention == "paper":
-        return "Paper convention: k counts other points"
-    return "umap-learn convention: k counts the point itself"
+    """How k counts, after any other choice that changes what the numbers mean."""
+    settings = s.settings
+    unusual = [
+        f"{FIELDS[name].label} {settings.shown(name)}"
+        for name in ("standardize", "metric", "connectivity")
+        if getattr(settings, name) != getattr(Settings, name)
+    ]
+    counts = "other points" if settings.convention == "paper" else "the point itself"
+    return " · ".join([*unusual, f"{settings.shown('convention')} convention: k counts {counts}"])
 
 
 def listed_rows(s: Snapshot) -> list[int]:

@@ -31,7 +31,7 @@ class Entry:
         edges = solved or "edges" not in exercise.hidden
         if "map" not in exercise.views:
             return svg(source_graph(s, exercise.pair, edges), *FIGURE)
-        drawing = map_of(s, exercise.pair, spokes=False, label_all=True)
+        drawing = map_of(s, exercise.pair, spokes=False)
         drawing.x_label, drawing.y_label = "map x", "map y"
         return svg(drawing, *FIGURE)
 

@@ -15,7 +15,7 @@ from umap_lab.lab.snapshot import Snapshot
 from umap_lab.teaching.course import check_name
 from umap_lab.teaching.lesson import Choice, Claim
 
-NAME = r"(?P<run>[^\W\d]\w*)\.(?P<quantity>[A-Za-z_]\w*(?:\([^(){}]*\))?)"
+NAME = r"(?P<run>[^\W\d]\w*)\.(?P<quantity>[A-Za-z_]\w*(?:\((?:[^(){}]|\([^(){}]*\))*\))?)"
 OPERAND = re.compile(rf"\s*(?:(?P<factor>-?\d*\.?\d+)\s*\*\s*)?{NAME}\s*")
 QUOTATION = re.compile(rf"\{{{NAME}(?::(?P<decimals>\d))?\}}")
 QUOTED_DECIMALS = 3

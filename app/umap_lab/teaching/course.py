@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,6 +46,7 @@ class Lesson:
     path: Path
     file: LessonFile
     datasets: tuple[Dataset, ...]
+    report: tuple[str, ...]  # How its table files were read, for its author
     runs: dict[str, Settings]
     experiments: dict[str, Experiment]  # In order, with the transfer check last
     free: FreeExploration
@@ -109,13 +111,16 @@ def load_lesson(path: Path) -> Lesson:
                 f"Rename the file: use letters, digits and hyphens, and none of {listed(RESERVED)}."
             )
         file = _parse(path)
-        datasets = tuple(_datasets(file, path.parent))
+        read = list(_datasets(file, path.parent))
+        datasets, report = tuple(data for data, _ in read), tuple(chain(*(lines for _, lines in read)))
         runs = _runs(file.runs, Settings(shelf=datasets))
         steps = [_inherit(step, file) for step in (*file.experiments, file.transfer) if step]
         if len({FREE, *(step.id for step in steps)}) <= len(steps):
             raise InputError(f"experiments: Each needs an id of its own, other than {FREE}.")
         free = _inherit(file.free or FreeExploration(start=steps[0].start), file)
-        lesson = Lesson(path.stem, path, file, datasets, runs, {step.id: step for step in steps}, free)
+        lesson = Lesson(
+            path.stem, path, file, datasets, report, runs, {step.id: step for step in steps}, free
+        )
         for name, step in lesson.steps.items():
             with at(lesson.place_of(name)):
                 _check_names(lesson, step)
@@ -156,15 +161,15 @@ def _parse(path: Path) -> LessonFile:
         raise InputError(explain_keys(error)) from None
 
 
-def _datasets(file: LessonFile, folder: Path) -> Iterator[Dataset]:
+def _datasets(file: LessonFile, folder: Path) -> Iterator[tuple[Dataset, list[str]]]:
     for name, entry in file.data.items():
         with at(f"data.{name}"):
             if name in RESERVED_DATA:
                 raise InputError("A built-in data set has this name. Choose another.")
-            yield _from_table(name, entry, folder) if isinstance(entry, TableFile) else entry.make(name)
+            yield _from_table(name, entry, folder) if isinstance(entry, TableFile) else (entry.make(name), [])
 
 
-def _from_table(name: str, entry: TableFile, folder: Path) -> Dataset:
+def _from_table(name: str, entry: TableFile, folder: Path) -> tuple[Dataset, list[str]]:
     choices = Choices(
         entry.id_column,
         entry.label_column,
@@ -178,9 +183,8 @@ def _from_table(name: str, entry: TableFile, folder: Path) -> Dataset:
         reading = read_file(folder / entry.file, choices)
     except InputError as error:
         raise InputError(in_lesson_keys(str(error))) from None
-    return replace(
-        reading.dataset, name=name, label=entry.label, note=" ".join([entry.note, *reading.report])
-    )
+    dataset = replace(reading.dataset, name=name, label=entry.label, note=entry.note)
+    return dataset, [f"{entry.file}: {line}" for line in reading.report]
 
 
 def _runs(tables: dict[str, dict[str, Any]], defaults: Settings) -> dict[str, Settings]:
@@ -189,7 +193,10 @@ def _runs(tables: dict[str, dict[str, Any]], defaults: Settings) -> dict[str, Se
         with at(f"runs.{name}"):
             if name == "now" or not name.isidentifier():
                 raise InputError("A run's name has letters, digits and underscores only, and is not `now`.")
-            changes = dict(table)
+            changes = {
+                key: ("yes" if value else "no") if isinstance(value, bool) else value
+                for key, value in table.items()
+            }
             if (parent := changes.pop("from", None)) is None:
                 runs[name] = defaults.opened(changes)
             else:

@@ -128,7 +128,7 @@ class LessonFile(Layout):
     minutes: int = Field(15, gt=0)
     goals: list[Text] = []
     data: dict[Id, TypedData | TableFile] = {}
-    runs: dict[str, dict[str, str | int | float]]
+    runs: dict[str, dict[str, bool | str | int | float]]
     experiments: list[Experiment] = Field(min_length=1)
     transfer: Experiment | None = None
     free: FreeExploration | None = None

@@ -42,6 +42,8 @@ WORDS = {
 SYNTAX_ADVICE = {
     r"=[\s\[]*[“”‘’]|[“”‘’][\s\]]*$": 'Use straight quotes ("), not curly ones.',
     r"\\\w": "Put text with a backslash between three single quotes ('''), not double ones.",
+    r"=\s*(True|False|TRUE|FALSE)\s*$": "Write true and false in lower case.",
+    r'^[\w\s]+=\s*"[^"]+"[^"#]+"': "Put text that holds quotes between three single quotes (''').",
     r"""=\s*(?!true|false)[^\W\d]""": "Text needs quotes around it.",
 }
 TABLE_KEYS = {
@@ -98,6 +100,8 @@ def _advice(*place: str) -> str:
     tables = [TABLES[word] for word in re.findall(r"\w+", " ".join(path)) if word in TABLES] or [LessonFile]
     if Experiment in tables and key in Experiment.model_fields:
         return "Move it up, above the experiment's choices."
+    if not path and key in ("predictions", "explanations"):
+        return f"Write its heading as [[experiments.{key}]]."
     if key in LessonFile.model_fields:
         return "Move it to the top of the file, above the first heading."
     known = [field.alias or name for name, field in tables[-1].model_fields.items()]

@@ -180,11 +180,7 @@ class OpenLab(Bench):
     def download(self, kind: Literal["csv", "svg"]) -> Reply:
         s = Snapshot(self.current)
         picture = kind == "svg"
-        text = (
-            poster(map_of(s, spokes=False, label_all=True), status_line(s), legend(s))
-            if picture
-            else map_csv(s)
-        )
+        text = poster(map_of(s, spokes=False), status_line(s), legend(s)) if picture else map_csv(s)
         name = re.sub(r"\W+", "-", s.dataset.label.lower()).strip("-")
         return {"download": {"name": f"{name}-map.{kind}", "text": str(text)}}
 

@@ -87,8 +87,7 @@ def plot_item() -> dict[str, Any]:
             y_offset="dy",
             text_color="color",
             background_fill_color="backing",
-            padding=2,
-            border_radius=3,
+            padding=2,  # type: ignore[arg-type]
             text_font=value(FONT),
             text_font_size="12px",
             text_font_style="bold",

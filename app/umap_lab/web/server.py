@@ -32,6 +32,7 @@ from umap_lab.web import static
 from umap_lab.web.activity import Visit
 from umap_lab.web.connection import Connection
 from umap_lab.web.plot import plot_item
+from umap_lab.web.session import Session
 from umap_lab.web.site import Site
 
 DEFAULT_PORT = 5006
@@ -171,8 +172,8 @@ async def _serve(site: Site, sockets: list[socket.socket], prefix: str, ready: C
         await stop.wait()
     finally:
         http.stop()
-        for session in app.get_sessions("/"):
-            session.destroy()  # This stops any fit that the page is waiting for.
+        for session in list(Session.live):
+            session.close()  # This stops any fit that the page is waiting for.
 
 
 def _warm_up(site: Site) -> None:

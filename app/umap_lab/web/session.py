@@ -8,7 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
@@ -37,6 +38,8 @@ class Superseded(Exception):
 
 
 class Session:
+    live: ClassVar[WeakSet["Session"]] = WeakSet()
+
     def __init__(self, open_activity: Callable[[Visit], Activity], send: Send) -> None:
         self.open_activity, self.send = open_activity, send
         self.activity: Activity | None = None
@@ -46,6 +49,7 @@ class Session:
         self.outdated = self.closed = False
         self.sent: dict[str, str | bytes] = {}
         self.reported = 0.0
+        self.live.add(self)
 
     def receive(self, message: object) -> None:
         if len(self.waiting) < MOST_WAITING:

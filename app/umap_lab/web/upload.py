@@ -1,5 +1,6 @@
 """A learner's own table, held by their open page alone."""
 
+import re
 from dataclasses import dataclass, field
 
 from umap_lab.core.types import InputError
@@ -16,6 +17,7 @@ from umap_lab.lab.table import (
 )
 
 LIMITS = f"{MAX_ROWS:,} rows, {MAX_FEATURES:,} features and {MAX_BYTES // 2**20} MB"
+OPTIONS = re.compile(r" \(--[a-z, -]+\)")  # of the command line; the page has controls in their place
 
 
 @dataclass
@@ -59,4 +61,4 @@ class Upload:
             self.columns = column_names(self.table, choices)
             self.reading = interpret(self.table, choices)
         except InputError as error:
-            self.problem = str(error)
+            self.problem = OPTIONS.sub("", str(error))

@@ -241,7 +241,9 @@ def _cautions(data: Dataset) -> list[str]:
     totals = points[:-1].sum(axis=0)
     if points[:-1].size > 3 and totals.any() and np.allclose(points[-1], totals, rtol=1e-4, atol=0):
         cautions.append("The last row is the sum of the others; delete it if it is a total.")
-    if subtotal := next(filter(TOTAL.fullmatch, (*data.ids, *(data.classes or ()))), None):
+    last_words = data.ids[-1].split()  # As in "Class average"
+    marks = (*data.ids, *(data.classes or ()), *last_words)
+    if subtotal := next(filter(TOTAL.fullmatch, marks), None):
         cautions.append(f"A row marked {quoted(subtotal)} is read as a point; delete it if it is a total.")
     spellings: dict[str, str] = {}
     for label in dict.fromkeys(data.classes or ()):

@@ -39,7 +39,10 @@ class TeacherLab(Activity):
         else:
             query = shareable(self.page) if isinstance(self.page, OpenLab) else None
         if query is None or not opens(self.course, query):
-            raise InputError("Only a lesson, or the open lab on built-in data, can be sent.")
+            raise InputError(
+                "Only a lesson or the open lab can be sent, and no upload. "
+                "To share a table, name it in a lesson file and start with --lessons."
+            )
         ended_vote = self.room.pace.voting
         self.room.send(query)
         self.message = "Sent to every screen." + " This closed the vote." * ended_vote

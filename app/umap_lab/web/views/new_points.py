@@ -35,7 +35,7 @@ def plain_map(scene: Scene) -> Markup:
     """For a step about the whole map: a few points all have names, and a crowd has no spokes or marks."""
     s = scene.snapshot
     spokes = hand_sized(scene) and not scene.hides("edges", "w")
-    drawing = points.map_of(s, scene.marked, spokes, label_all=True)
+    drawing = points.map_of(s, scene.marked, spokes)
     if s.placement and drawing.cloud:
         _follow_newest(drawing, s)
     return stack(scene.plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))

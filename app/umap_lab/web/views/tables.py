@@ -48,7 +48,8 @@ def _pair_table(scene: Scene, with_map: bool) -> Markup:
         columns["Source"] = lambda j: _source(scene, j)
     if with_map:
         columns["Map"] = lambda j: COMMA.join([scene.number("x", j), scene.number("y", j)])
-    header = [*columns, "Distance", f"u({name}→j)", f"u(j→{name})", "Union w", *["Map q"] * with_map]
+    own_name = name if len(name) <= 5 else "i"  # A long one would push the last columns out of view.
+    header = [*columns, "Distance", f"u({own_name}→j)", f"u(j→{own_name})", "Union w", *["Map q"] * with_map]
     cells = (
         [
             *(cell(j) for cell in columns.values()),
