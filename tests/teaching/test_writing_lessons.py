@@ -62,9 +62,8 @@ def test_every_key_is_listed():
 def test_every_setting_is_listed_with_its_options():
     assert first_column(section("Settings")) == set(FIELDS)
     settings, words = Settings().opened({"data": "blobs"}), code_in(section("Settings").replace('"', ""))
-    words |= code_in(
-        (Path(__file__).parents[2] / "docs" / "usage.md").read_text(encoding="utf-8")
-    )  # The data
+    usage = (Path(__file__).parents[2] / "docs" / "usage.md").read_text(encoding="utf-8")
+    words |= code_in(usage.split("`DATA` is")[1])
     for name in FIELDS.keys() - {"point"}:
         if isinstance(allowed := settings.allowed(name), Options):
             assert set(allowed.values()) <= words
