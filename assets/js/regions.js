@@ -21,9 +21,10 @@ addEventListener("submit", ({ target }) => [...target.elements].forEach((field) 
 
 const drafts = {}; // Pasted text outlasts a visit to another tab.
 addEventListener("input", ({ target }) => target.matches("textarea") && (drafts[target.name] = target.value));
+const stacked = matchMedia("(width < 1200px)");
 let atControls = false;
 for (const type of ["pointerdown", "keydown"]) {
-  addEventListener(type, ({ target }) => (atControls = Boolean(target.closest?.("#controls"))));
+  addEventListener(type, ({ target }) => (atControls = stacked.matches && Boolean(target.closest?.("#controls"))));
 }
 
 const callbacks = {
@@ -58,7 +59,7 @@ function morph(name) {
 export function showRegions(changed) {
   Object.assign(latest, changed);
   const controls = document.getElementById("controls");
-  const top = controls.getBoundingClientRect().top;
+  const top = atControls && controls.getBoundingClientRect().top;
   for (const name in changed) morph(name);
   fillSlots();
   // Where the guide stands above the controls, its growing must not move them from under a finger.
@@ -67,7 +68,7 @@ export function showRegions(changed) {
     if (!box.value && drafts[box.name]) [box.value, box.closest("details").open] = [drafts[box.name], true];
   }
   for (const grid of document.querySelectorAll("[data-grid]")) oneTabStop(grid);
-  requestAnimationFrame(reachScrollers);
+  queueMicrotask(() => requestAnimationFrame(reachScrollers)); // After the plots have asked to paint
   // What the teacher has just put on this page may be out of sight.
   const call = document.querySelector("[data-calls]");
   if (call && call.id !== called) call.focus();

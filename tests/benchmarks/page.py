@@ -5,6 +5,7 @@ python tests/benchmarks/page.py [PART ...]
 
 import io
 import random
+import time
 
 import numpy as np
 from measuring import run_parts, show, spread, timed
@@ -52,10 +53,10 @@ def visitor(browser, server, link, slowdown=1):
 
 def lap(learner, act):
     learner.page.evaluate("window.lap = null")
+    time.sleep(0.05)  # The driver shares the cores, so it keeps still before and while the page works.
     act()
-    seconds = learner.page.evaluate("lap")
-    learner.page.wait_for_timeout(40)
-    return seconds
+    time.sleep(0.1)
+    return learner.page.evaluate("lap")
 
 
 def presses(learner, labels, count):
