@@ -3,9 +3,10 @@
 python tests/benchmarks/page.py [PART ...]
 """
 
-import io
 import random
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 from measuring import run_parts, show, spread, timed
@@ -28,6 +29,7 @@ for (const type of ["keydown", "click", "change"]) {{
 }}
 """
 BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+SHOWS = "(name) => document.querySelector('[role=status]').textContent.startsWith(name)"
 FRAME_RATE = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   while (!umapLab.playback.playing) await frame();
@@ -150,17 +152,14 @@ def uploads(browser, server):
     learner = visitor(browser, server, "?lesson=explore").click("Your data", "tab")
     learner.context.set_default_timeout(120_000)
     for rows, columns in ((300, 10), (3000, 50), (20_000, 270)):
-        np.savetxt(
-            text := io.BytesIO(), np.random.default_rng(rows).normal(size=(rows, columns)), "%.6f", ","
-        )
-        file = {"name": f"{rows}.csv", "mimeType": "text/csv", "buffer": text.getvalue()}
-        with timed(waited := []):
-            learner.page.locator("#table-file").set_input_files(file)
-            learner.page.get_by_role("status").filter(has_text=file["name"]).wait_for()
-        show(
-            f"Upload of {rows:,} × {columns} ({len(file['buffer']) / 2**20:.1f} MB) to its map",
-            f"{waited[0]:.2f} s",
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, f"{rows}.csv")
+            np.savetxt(file, np.random.default_rng(rows).normal(size=(rows, columns)), "%.6f", ",")
+            with timed(waited := []):
+                learner.page.locator("#table-file").set_input_files(file)
+                learner.page.wait_for_function(SHOWS, arg=file.name, polling=50)
+            size = file.stat().st_size / 2**20
+        show(f"Upload of {rows:,} × {columns} ({size:.1f} MB) to its map", f"{waited[0]:.2f} s")
     learner.context.close()
 
 
