@@ -10,6 +10,7 @@ import pytest
 from bokeh.document import Document
 from panel.io.state import state
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
+from tornado.ioloop import IOLoop
 
 from protocol import Client, in_a_loop
 from serving import Server
@@ -19,6 +20,7 @@ from umap_lab.teaching.course import load_course
 from umap_lab.web.activity import NOT_UNDERSTOOD, Visit
 from umap_lab.web.connection import Connection
 from umap_lab.web.open_lab import TABS
+from umap_lab.web.server import application
 from umap_lab.web.site import Site
 
 TABLE = b"name,<i>x</i>,y,kind\n<b>a</b>,0,1,<u>p</u>\nb,1,5,q\nc,3,2,q\nd,6,7,q\n"
@@ -191,3 +193,10 @@ def test_every_data_set_opens_with_every_tab(data):
     assert (
         lab.act("download", {"kind": "csv"})["download"]["text"].count("\n") == len(lab.settings.dataset) + 1
     )
+
+
+@in_a_loop
+async def test_only_tornado_pings_so_a_silent_page_is_dropped_once():
+    app = application(SITE, "")
+    app.initialize(IOLoop.current())
+    assert app.settings["websocket_ping_interval"] and app._ping_job is None

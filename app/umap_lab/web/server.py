@@ -126,7 +126,8 @@ def application(site: Site, prefix: str) -> BokehTornado:
         websocket_max_message_size_bytes=LARGEST_MESSAGE,
         check_unused_sessions_milliseconds=1000,
         unused_session_lifetime_milliseconds=1000,
-        keep_alive_milliseconds=20_000,
+        # Tornado pings. Bokeh's own pings would drop a sleeping laptop's page twice, and log an error.
+        keep_alive_milliseconds=0,
         websocket_ping_interval=20,
         log_function=lambda handler: None,
     )
