@@ -5,11 +5,11 @@ import re
 from classroom.school import LESSON, NAME, rows_of
 from umap_lab.classroom.room import Room
 from umap_lab.classroom.store import Store
+from umap_lab.pages.activity import Visit
+from umap_lab.pages.classroom import links
+from umap_lab.pages.classroom.live import Live
+from umap_lab.pages.classroom.site import ClassSite
 from umap_lab.teaching.course import load_course
-from umap_lab.web.activity import Visit
-from umap_lab.web.classroom import links
-from umap_lab.web.classroom.live import Live
-from umap_lab.web.classroom.site import ClassSite
 
 COURSE = load_course()
 RIGHT_PREDICTION, RIGHT_EXPLANATION = (

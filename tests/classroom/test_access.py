@@ -10,11 +10,11 @@ from classroom.pages import COURSE, RIGHT_EXPLANATION, WRONG_EXPLANATIONS, Class
 from classroom.school import LESSON, exported, reload, sees, vote
 from protocol import Client, in_a_loop
 from umap_lab.core.types import InputError
+from umap_lab.pages.classroom.teacher import TeacherPage
+from umap_lab.pages.classroom.teacher_lab import TeacherLab
 from umap_lab.practice.drill import Drill
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.prose import phrase
-from umap_lab.web.classroom.teacher import TeacherPage
-from umap_lab.web.classroom.teacher_lab import TeacherLab
 
 ACTIONS = {
     "view": {"page": "practice"},

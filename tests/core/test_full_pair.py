@@ -14,7 +14,7 @@ from umap_lab.core.descent import Objective, descend
 from umap_lab.core.graph import build_graph, fuzzy_union
 from umap_lab.core.loss import pair_loss
 from umap_lab.core.types import InputError
-from umap_lab.lab.catalogue import SMALL_SETS
+from umap_lab.data.catalogue import SMALL_SETS
 from umap_lab.lab.report import as_json, shown
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot

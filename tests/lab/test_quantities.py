@@ -5,9 +5,9 @@ import itertools
 import pytest
 
 from umap_lab.core.types import InputError
+from umap_lab.data.catalogue import SMALL_SETS
 from umap_lab.figures.pictures import picture_of
 from umap_lab.figures.svg import svg
-from umap_lab.lab.catalogue import SMALL_SETS
 from umap_lab.lab.expressions import Ref, Writer
 from umap_lab.lab.quantities import QUANTITIES, derive, exists, look_up, resolve, term
 from umap_lab.lab.quantities.registry import names_of

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import umap_lab
 from umap_lab.core.types import InputError
+from umap_lab.data.catalogue import LABELS, SMALL_SETS
+from umap_lab.data.notation import read_number
 from umap_lab.lab import what_if
-from umap_lab.lab.catalogue import LABELS, SMALL_SETS
 from umap_lab.lab.changes import changed_neighbors, changed_weights
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.links import Link, read_link, read_query
-from umap_lab.lab.notation import read_number
 from umap_lab.lab.report import status_line
 from umap_lab.lab.settings import FIELDS, Settings
 from umap_lab.lab.snapshot import Snapshot

@@ -2,7 +2,7 @@
 
 import pytest
 
-from umap_lab.lab.catalogue import TypedData
+from umap_lab.data.catalogue import TypedData
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.quantities import derive, look_up, resolve
 from umap_lab.lab.settings import Settings

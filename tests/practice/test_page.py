@@ -9,13 +9,13 @@ import pytest
 from umap_lab.core.types import InputError
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.pages.activity import Visit
+from umap_lab.pages.practice import Practice
+from umap_lab.pages.views import VIEWS
 from umap_lab.practice import sets
 from umap_lab.practice.drill import Drill
 from umap_lab.practice.kinds import KINDS
-from umap_lab.web.activity import Visit
-from umap_lab.web.practice import Practice
 from umap_lab.web.session import as_json
-from umap_lab.web.views import VIEWS
 
 SEEDS = "1346"  # Between them, they meet duplicates, a trial σ, a one-way edge and both rescalings.
 EDGES = {"u", "w", "edges", "degree", "component", "components"}

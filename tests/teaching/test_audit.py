@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from umap_lab.pages.site import problems_of
 from umap_lab.teaching.prose import prose
-from umap_lab.web.site import problems_of
 
 GOOD = """
 title = "Mine"

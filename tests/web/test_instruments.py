@@ -6,10 +6,10 @@ from umap_lab.figures.points import number_line
 from umap_lab.lab.allowed import Range
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.claims import Evidence
 from umap_lab.teaching.course import BUILT_IN, load_lesson
-from umap_lab.web.scene import Scene
-from umap_lab.web.views import VIEWS
 
 FIGURES = {
     "build-the-graph": {

@@ -5,8 +5,8 @@ import pytest
 
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.web.scene import Scene
-from umap_lab.web.views import VIEWS
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.views import VIEWS
 
 
 def blobs(**changes):

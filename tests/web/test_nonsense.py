@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.catalogue import SMALL_SETS
+from umap_lab.data.catalogue import SMALL_SETS
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.settings import FIELDS
+from umap_lab.pages.activity import Visit
+from umap_lab.pages.site import Site, problems_of
+from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import BUILT_IN, load_course
-from umap_lab.web.activity import Visit
-from umap_lab.web.site import Site, problems_of
-from umap_lab.web.views import VIEWS
 
 SITE = Site(load_course())
 MARKUP = "<img src=x>"

@@ -14,14 +14,14 @@ from tornado.ioloop import IOLoop
 
 from protocol import Client, in_a_loop
 from serving import Server
-from umap_lab.lab.catalogue import LABELS
-from umap_lab.lab.table import MAX_BYTES
+from umap_lab.data.catalogue import LABELS
+from umap_lab.data.table import MAX_BYTES
+from umap_lab.pages.activity import NOT_UNDERSTOOD, Visit
+from umap_lab.pages.open_lab import TABS
+from umap_lab.pages.site import Site
 from umap_lab.teaching.course import load_course
-from umap_lab.web.activity import NOT_UNDERSTOOD, Visit
 from umap_lab.web.connection import Connection
-from umap_lab.web.open_lab import TABS
 from umap_lab.web.server import application
-from umap_lab.web.site import Site
 
 TABLE = b"name,<i>x</i>,y,kind\n<b>a</b>,0,1,<u>p</u>\nb,1,5,q\nc,3,2,q\nd,6,7,q\n"
 SITE = Site(load_course())

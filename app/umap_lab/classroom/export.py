@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.classroom.summaries import common_slips, tally
-from umap_lab.lab.spreadsheet import to_csv
+from umap_lab.data.spreadsheet import to_csv
 
 ANSWERS = (
     *("student", "student_id", "lesson", "step", "kind", "choice", "answer", "right", "attempt", "time"),

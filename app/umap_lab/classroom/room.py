@@ -14,7 +14,7 @@ from umap_lab.classroom.pacing import Hold, Sent, Stage
 from umap_lab.classroom.records import Answer, Student, Work
 from umap_lab.classroom.store import Store, StoreError
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import quoted
+from umap_lab.data.notation import quoted
 
 Refresh = Callable[[], None]
 DELETED = "This class has been deleted."

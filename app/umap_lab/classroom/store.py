@@ -17,7 +17,7 @@ from umap_lab.classroom.codes import CLASS_CODE, new_code
 from umap_lab.classroom.pacing import Pace
 from umap_lab.classroom.records import Answer, Student, Work
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import listed, quoted
+from umap_lab.data.notation import listed, quoted
 
 VERSION = 1
 APPLICATION = int.from_bytes(b"UMAP")  # Tells this file from another program's database

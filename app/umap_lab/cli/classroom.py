@@ -20,10 +20,10 @@ def run_class(options: Namespace) -> None:
     from umap_lab.classroom.limits import checked_name
     from umap_lab.classroom.room import Room
     from umap_lab.classroom.store import Store, default_path
-    from umap_lab.web.classroom.links import join_query, teacher_query
-    from umap_lab.web.classroom.site import ClassSite
+    from umap_lab.pages.classroom.links import join_query, teacher_query
+    from umap_lab.pages.classroom.site import ClassSite
+    from umap_lab.pages.site import checked_course
     from umap_lab.web.server import listen, tidy_prefix
-    from umap_lab.web.site import checked_course
 
     name, course = checked_name(options.name), checked_course(options.lessons)
     options.prefix = tidy_prefix(options.prefix)

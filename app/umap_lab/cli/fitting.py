@@ -51,8 +51,8 @@ def embed(options: Namespace) -> None:
 
 
 def settings_of(options: Namespace) -> "Settings":
-    from umap_lab.lab.catalogue import LABELS
-    from umap_lab.lab.notation import listed
+    from umap_lab.data.catalogue import LABELS
+    from umap_lab.data.notation import listed
     from umap_lab.lab.settings import FIELDS, Settings
 
     given = {name: value for name, value in vars(options).items() if name in FIELDS and value is not None}
@@ -60,7 +60,7 @@ def settings_of(options: Namespace) -> "Settings":
     if options.data not in LABELS:
         if not Path(options.data).exists():
             raise InputError(f"{options.data} is neither a file nor one of {listed([*LABELS], 30, 'or')}.")
-        from umap_lab.lab.table import OWN, Choices, read_file
+        from umap_lab.data.table import OWN, Choices, read_file
 
         o = options
         choices = Choices(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from umap_lab.web.site import Site
+    from umap_lab.pages.site import Site
 
 
 def serve(options: Namespace) -> None:
     """Serve the course, and open it in a browser."""
-    from umap_lab.web.site import Site, checked_course
+    from umap_lab.pages.site import Site, checked_course
 
     def announce(own: str, shared: list[str]) -> str:
         print(f"UMAP Lab is at {own}", *(f"On the local network: {address}" for address in shared), sep="\n")

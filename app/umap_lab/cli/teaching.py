@@ -26,8 +26,8 @@ def worksheet(options: Namespace) -> None:
 
 def check(options: Namespace) -> int:
     """Audit lesson files by replaying them."""
+    from umap_lab.pages.site import problems_of
     from umap_lab.teaching.course import BUILT_IN, lesson_paths, load_lesson
-    from umap_lab.web.site import problems_of
 
     failed = False
     for path, problems in problems_of(lesson_paths(options.folder or BUILT_IN)):

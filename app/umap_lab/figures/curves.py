@@ -8,6 +8,7 @@ from umap_lab.core.calibration import decay
 from umap_lab.core.curve import target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.loss import pair_loss
+from umap_lab.data.dataset import HAND_SIZED
 from umap_lab.figures.drawing import (
     ACCENT,
     FAINT,
@@ -22,7 +23,6 @@ from umap_lab.figures.drawing import (
     Line,
     curve,
 )
-from umap_lab.lab.dataset import HAND_SIZED
 from umap_lab.lab.quantities.fidelity import edge_memberships
 from umap_lab.lab.snapshot import Row, Snapshot
 

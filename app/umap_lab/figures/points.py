@@ -7,6 +7,7 @@ import numpy as np
 
 from umap_lab.core.distances import unit_of
 from umap_lab.core.types import Floats
+from umap_lab.data.notation import fixed, listed
 from umap_lab.figures.coloring import cloud_styles
 from umap_lab.figures.drawing import (
     ACCENT,
@@ -21,7 +22,6 @@ from umap_lab.figures.drawing import (
     Line,
     class_style,
 )
-from umap_lab.lab.notation import fixed, listed
 from umap_lab.lab.preparation import OUTLIER
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from markupsafe import Markup, escape
 
+from umap_lab.data.notation import short
 from umap_lab.figures.drawing import GREY, Dot, Drawing, Label, Line
-from umap_lab.lab.notation import short
 
 Box = tuple[float, float, float, float]
 FONT, FAMILY = 11, 'font-family="Inter, sans-serif"'

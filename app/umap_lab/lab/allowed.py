@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import listed, quoted, read_number, short
+from umap_lab.data.notation import listed, quoted, read_number, short
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from umap_lab.core.distances import unit_of
 from umap_lab.core.neighbors import TIE, nearest_neighbors
 from umap_lab.core.types import Indices
-from umap_lab.lab.notation import fixed, listed
+from umap_lab.data.notation import fixed, listed
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.quantities.summaries import one_way, same_class
 from umap_lab.lab.settings import Role

@@ -9,7 +9,7 @@ from typing import NamedTuple, Union
 
 from scipy.optimize import brentq
 
-from umap_lab.lab.notation import short
+from umap_lab.data.notation import short
 
 Operand = Union["Expression", float]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import quoted
+from umap_lab.data.notation import quoted
 from umap_lab.lab.settings import Settings
 
 EXPLORE = "explore"

@@ -6,8 +6,8 @@ import numpy as np
 
 from umap_lab.core.distances import standardize
 from umap_lab.core.types import Floats
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.real_data import held_out_rows
+from umap_lab.data.dataset import Dataset
+from umap_lab.data.real_data import held_out_rows
 
 OUTLIER = "Outlier"
 OUTLIER_REACH = 100  # times the data's own width

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from umap_lab.core.types import no_progress
-from umap_lab.lab.dataset import HAND_SIZED, Result
+from umap_lab.data.dataset import HAND_SIZED, Result
 
 Runner = Callable[[str, int, Callable[..., Any]], Any]
 runner: ContextVar[Runner | None] = ContextVar("runner", default=None)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from typing import Any
 
+from umap_lab.data.notation import fixed, listed, short
+from umap_lab.data.spreadsheet import to_csv
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
-from umap_lab.lab.notation import fixed, listed, short
 from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
 from umap_lab.lab.settings import FIELDS, Settings
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.lab.spreadsheet import to_csv
 
 SUMMARIES = ("loss", "components", "edges", "pairs", "mean_edge_distance", "closest_pair", "a", "b")
 

@@ -15,12 +15,12 @@ from umap_lab.core.graph import Convention, largest_k
 from umap_lab.core.sampling import epochs_for
 from umap_lab.core.start import Start
 from umap_lab.core.types import InputError
-from umap_lab.lab import catalogue
+from umap_lab.data import catalogue
+from umap_lab.data.dataset import Dataset
+from umap_lab.data.notation import listed, quoted, short
+from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE, SHAPES
 from umap_lab.lab.allowed import Allowed, Options, Range
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.notation import listed, quoted, short
 from umap_lab.lab.preparation import Prepared, prepare
-from umap_lab.lab.shapes import MAX_SIZE, MIN_SIZE, SHAPES
 from umap_lab.lab.what_if import Rows, read_rows, with_rows, write_rows
 
 FULL_PAIR_LIMIT = 400  # points

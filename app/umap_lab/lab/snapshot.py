@@ -17,7 +17,7 @@ from umap_lab.core.neighbors import rank
 from umap_lab.core.supervision import supervise
 from umap_lab.core.transform import Placement, transform
 from umap_lab.core.types import Floats, Indices
-from umap_lab.lab.dataset import Result
+from umap_lab.data.dataset import Result
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.runs import Run, record_run
 from umap_lab.lab.settings import Role, Settings

@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.dataset import HAND_SIZED, Dataset
-from umap_lab.lab.notation import quoted, read_number
+from umap_lab.data.dataset import HAND_SIZED, Dataset
+from umap_lab.data.notation import quoted, read_number
 
 Rows = tuple[tuple[str, tuple[float, ...]], ...]  # Each point's id and features
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import fixed, listed, quoted, read_number, short
+from umap_lab.data.notation import fixed, listed, quoted, read_number, short
 
 DECIMALS = 3  # of every number that an exercise shows
 TOLERANCE = 0.01

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from umap_lab.core.types import Floats
-from umap_lab.lab.dataset import Dataset, numbered
+from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 

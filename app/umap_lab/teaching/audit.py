@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain, islice, product
 
 from umap_lab.core.types import InputError
-from umap_lab.lab.notation import listed, quoted
+from umap_lab.data.notation import listed, quoted
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, resolve
 from umap_lab.lab.settings import FIELDS, applies, differences
 from umap_lab.teaching.claims import Evidence

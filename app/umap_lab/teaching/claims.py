@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from umap_lab.core.types import InputError
+from umap_lab.data.notation import quoted
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.notation import quoted
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up, resolve
 from umap_lab.lab.settings import FIELDS, Settings
 from umap_lab.lab.snapshot import Snapshot

@@ -15,12 +15,12 @@ from propcache import cached_property
 from pydantic import ValidationError
 
 from umap_lab.core.types import InputError
-from umap_lab.lab import catalogue
+from umap_lab.data import catalogue
+from umap_lab.data.dataset import Dataset
+from umap_lab.data.notation import listed, quoted
+from umap_lab.data.table import OWN, Choices, read_file
 from umap_lab.lab.allowed import Allowed, Options
-from umap_lab.lab.dataset import Dataset
-from umap_lab.lab.notation import listed, quoted
 from umap_lab.lab.settings import FIELDS, Settings
-from umap_lab.lab.table import OWN, Choices, read_file
 from umap_lab.teaching.lesson import (
     FREE,
     Experiment,

@@ -8,8 +8,8 @@ from propcache import cached_property
 from pydantic import BaseModel, ConfigDict
 
 from umap_lab.core.types import InputError
+from umap_lab.data.notation import quoted, read_number, short
 from umap_lab.lab.allowed import Allowed
-from umap_lab.lab.notation import quoted, read_number, short
 from umap_lab.lab.quantities import term
 from umap_lab.lab.settings import FIELDS, RUN, Role, Settings, differences
 from umap_lab.teaching.claims import Evidence

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
+from umap_lab.data.catalogue import TypedData
 from umap_lab.lab.allowed import Range
-from umap_lab.lab.catalogue import TypedData
 
 FREE = "free"  # The id of the last step, free exploration
 

@@ -6,7 +6,7 @@ from tomllib import TOMLDecodeError
 
 from pydantic import BaseModel, ValidationError
 
-from umap_lab.lab.catalogue import TypedData
+from umap_lab.data.catalogue import TypedData
 from umap_lab.teaching.lesson import (
     Choice,
     Experiment,

@@ -9,8 +9,8 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from umap_lab.core.types import InputError
+from umap_lab.data.notation import quoted
 from umap_lab.figures.typeset import mathml
-from umap_lab.lab.notation import quoted
 from umap_lab.teaching.glossary import with_terms
 
 MATHML = """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot

@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from umap_lab.data.notation import short
 from umap_lab.figures.svg import swatch
 from umap_lab.figures.typeset import formula
-from umap_lab.lab.notation import short
 from umap_lab.teaching.glossary import GLOSSARY, term_button, with_terms
 from umap_lab.teaching.prose import phrase, prose
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from bokeh.document import Document
 
+from umap_lab.pages.activity import Activity, Visit
+from umap_lab.pages.frame import SliderState
 from umap_lab.web import internals
-from umap_lab.web.activity import Activity, Visit
-from umap_lab.web.frame import SliderState
 from umap_lab.web.session import Session
 from umap_lab.web.widgets import Screen, Slider
 

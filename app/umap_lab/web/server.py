@@ -27,13 +27,13 @@ from tornado.web import RedirectHandler, RequestHandler
 from tornado.websocket import WebSocketHandler
 
 from umap_lab.core.types import InputError
+from umap_lab.pages.activity import Visit
+from umap_lab.pages.site import Site
 from umap_lab.teaching.templates import render
 from umap_lab.web import static
-from umap_lab.web.activity import Visit
 from umap_lab.web.connection import Connection
 from umap_lab.web.plot import plot_item
 from umap_lab.web.session import Session
-from umap_lab.web.site import Site
 
 DEFAULT_PORT = 5006
 LARGEST_MESSAGE = 2 * 2**20  # An upload comes in smaller pieces.

@@ -16,8 +16,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.lab import progress
-from umap_lab.web.activity import NOT_UNDERSTOOD, Activity, Reply, Visit
-from umap_lab.web.frame import REGIONS, Frame, SliderState
+from umap_lab.pages.activity import NOT_UNDERSTOOD, Activity, Reply, Visit
+from umap_lab.pages.frame import REGIONS, Frame, SliderState
 from umap_lab.web.workers import run_job
 
 MOST_WAITING = 20  # A page sends one action at a time, so it never has more than two waiting.

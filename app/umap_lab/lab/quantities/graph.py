@@ -6,7 +6,8 @@ import numpy as np
 
 from umap_lab.core.calibration import FLOOR_SHARE, decay, sigma_floor
 from umap_lab.core.supervision import ACROSS_LABELS
-from umap_lab.lab.dataset import HAND_SIZED
+from umap_lab.data.dataset import HAND_SIZED
+from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import (
     Call,
     Equation,
@@ -18,7 +19,6 @@ from umap_lab.lab.expressions import (
     smallest,
     total,
 )
-from umap_lab.lab.notation import listed
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.snapshot import Snapshot

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from umap_lab.core.types import Floats, InputError
-from umap_lab.lab.dataset import HAND_SIZED
+from umap_lab.data.dataset import HAND_SIZED
+from umap_lab.data.notation import fixed, quoted, short, visible
 from umap_lab.lab.expressions import Expression, Ref, Value, total
-from umap_lab.lab.notation import fixed, quoted, short, visible
 from umap_lab.lab.settings import FIELDS
 from umap_lab.lab.snapshot import Snapshot
 

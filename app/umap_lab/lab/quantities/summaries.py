@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from umap_lab.core.types import Floats
+from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import Expression, Value, expression, root
-from umap_lab.lab.notation import listed
 from umap_lab.lab.quantities.graph import edges, row_sum, u
 from umap_lab.lab.quantities.layout import x, y
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity

@@ -4,8 +4,8 @@ import math
 
 from scipy.sparse.csgraph import connected_components
 
+from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import Ref, Value
-from umap_lab.lab.notation import listed
 from umap_lab.lab.quantities.graph import UNION
 from umap_lab.practice.answers import Count, Number
 from umap_lab.practice.dice import Dice, case

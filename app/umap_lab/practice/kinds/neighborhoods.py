@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.notation import listed
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.practice.answers import Number, Points
 from umap_lab.practice.dice import Dice

@@ -1,0 +1,49 @@
+"""The card that says where a number comes from."""
+
+from functools import partial
+from threading import Lock
+
+import orjson
+from cachetools import LRUCache, cached
+from markupsafe import Markup, escape
+
+from umap_lab.figures.pictures import picture_of
+from umap_lab.figures.svg import svg
+from umap_lab.figures.typeset import worked
+from umap_lab.lab.expressions import Equation, Ref, Value
+from umap_lab.lab.quantities import derive, term
+from umap_lab.pages.scene import Scene, token
+from umap_lab.teaching.templates import render
+
+_figure = partial(svg, width=280, height=96)
+_shared_figure = cached(LRUCache(400), partial(orjson.dumps, default=float), Lock())(_figure)
+
+
+def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
+    if scene.hidden:
+        return render("card_closed")
+    ref, s = trail[-1], scene.snapshot
+
+    def link(value: Value) -> Markup:
+        assert value.ref
+        # A value in a card about an earlier step belongs to that step too.
+        target = value.ref if value.ref.step is not None else value.ref._replace(step=ref.step)
+        label = escape(value.label)
+        return Markup(
+            f'<button class="n" data-ref="{token(target)}" data-deeper '
+            f'title="{label}" aria-label="{label}, {value.text}">{value.text}</button>'
+        )
+
+    derivation = derive(s, ref)
+    expression, picture = derivation.expression, picture_of(s, ref)
+    return render(
+        "card",
+        value=term(s, ref),
+        derivation=derivation,
+        worked=worked(expression, link) if expression else "",
+        equation=isinstance(expression, Equation),
+        link=link,
+        picture=picture and (_shared_figure if scene.is_common else _figure)(picture),
+        chosen=scene.chosen is not None,
+        depth=len(trail),
+    )

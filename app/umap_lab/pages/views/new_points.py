@@ -1,0 +1,65 @@
+"""The views that follow new points onto a finished map."""
+
+from markupsafe import Markup
+
+from umap_lab.figures import points
+from umap_lab.figures.drawing import INK, Drawing, Label, Line
+from umap_lab.lab.quantities.placement import newest_name, newest_neighbors, placed
+from umap_lab.lab.snapshot import Snapshot
+from umap_lab.pages.scene import Scene, table
+from umap_lab.pages.views.pictures import key
+from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, stack, view
+from umap_lab.pages.views.tables import MOST_ROWS
+from umap_lab.teaching.templates import render
+
+FADED = "59"  # A color's opacity, in hexadecimal
+
+
+def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
+    """Let the new points stand out, and join the newest to its neighbors."""
+    assert drawing.cloud
+    drawing.cloud.styles = [(color + FADED, marker) for color, marker in drawing.cloud.styles]
+    x, y = placed(s).positions[-1].tolist()
+    for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
+        drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
+    drawing.description += f", with spokes from the newest point, {newest_name(s)}, to its neighbors"
+    if s.settings.new_points != "outlier":  # The outlier always has its name on the map.
+        drawing.labels.append(Label(x, y, text="Newest", gap=24))
+
+
+@view(
+    "Map",
+    lambda scene: "stars are new points" if scene.snapshot.placement else "equal scales, arbitrary units",
+)
+def plain_map(scene: Scene) -> Markup:
+    """For a step about the whole map: a few points all have names, and a crowd has no spokes or marks."""
+    s = scene.snapshot
+    spokes = hand_sized(scene) and not scene.hides("edges", "w")
+    drawing = points.map_of(s, scene.marked, spokes)
+    if s.placement and drawing.cloud:
+        _follow_newest(drawing, s)
+    return stack(scene.plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))
+
+
+@view("Newest point", suits=lambda scene: scene.snapshot.settings.new_points != "none")
+def newest_point(scene: Scene) -> Markup:
+    s = scene.snapshot
+    if not s.placement:
+        return Markup('<p class="empty">No new point has been placed yet.</p>')
+    cells = (
+        [
+            scene.picker(j),
+            s.dataset.classes[j] if s.dataset.classes else "",
+            scene.number("newest_distance", j),
+            scene.number("newest_weight", j, bar="graph"),
+            scene.number("newest_map_distance", j),
+        ]
+        for j in newest_neighbors(s)[:MOST_ROWS]
+    )
+    caption = f"The newest point is the last one placed: {newest_name(s)}. It keeps these fitted neighbors."
+    header = ["Point", "Label", "Source distance", "Weight u", "Map distance"]
+    return stack(
+        remark(caption),
+        facts(scene, ["newest_sigma", "newest_row_sum"]),
+        scrolling("Neighbors of the newest point", table(caption, header, cells)),
+    )

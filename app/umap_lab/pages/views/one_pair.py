@@ -1,0 +1,93 @@
+"""The views of one pair by itself, from its two weights to its loss."""
+
+from markupsafe import Markup
+
+from umap_lab.figures import curves, pictures
+from umap_lab.figures.typeset import formula
+from umap_lab.lab.expressions import Ref
+from umap_lab.lab.quantities.calculator import POWER, PULL, PUSH, TARGET
+from umap_lab.lab.quantities.registry import label_of
+from umap_lab.pages.scene import Scene, table
+from umap_lab.pages.views.knobs import knobs
+from umap_lab.pages.views.registry import WRAPS, facts, remark, scrolling, split, stack, view
+from umap_lab.teaching.glossary import with_terms
+
+CALCULATOR = ("pair_u", "pair_v", "pair_distance", "pair_q")
+
+
+@view("Union", lambda scene: "with its rivals dashed", gives_away=("calc_w",))
+def union(scene: Scene) -> Markup:
+    settings = scene.snapshot.settings
+    return scene.plot("union", curves.union_curve(settings.pair_u, settings.pair_v))
+
+
+@view("Map curve", lambda scene: "solid; it imitates the dashed curve", gives_away=("calc_q",))
+def pair_curve(scene: Scene) -> Markup:
+    return scene.plot("pair-curve", pictures.calculator_curve(scene.snapshot))
+
+
+@view("One pair's loss", gives_away=("calc_w", "calc_q", "calc_loss"))
+def pair_loss(scene: Scene) -> Markup:
+    return scene.plot("pair-loss", pictures.calculator_loss(scene.snapshot))
+
+
+def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Markup:
+    """A calculation, one line to a quantity, each with its formula in LaTeX."""
+    cells = (
+        [WRAPS.format(with_terms(label_of(scene.snapshot, Ref(name)))), formula(latex), scene.number(name)]
+        for name, latex in formulas.items()
+    )
+    return scrolling(caption, table(caption, ["Step", "Formula", "Value"], cells))
+
+
+@view("Union by hand")
+def union_steps(scene: Scene) -> Markup:
+    formulas = {
+        "pair_u": r"u(i \to j)",
+        "pair_v": r"u(j \to i)",
+        "calc_sum": "u + v",
+        "calc_overlap": "uv",
+        "calc_w": "u + v - uv",
+    }
+    return _steps(scene, "The union, step by step", formulas)
+
+
+@view("q by hand")
+def curve_steps(scene: Scene) -> Markup:
+    formulas = {
+        "pair_distance": "D",
+        "a": "a",
+        "b": "b",
+        "calc_power": POWER,
+        "calc_q": rf"1 / (1 + a \cdot {POWER})",
+        "calc_target": TARGET,
+    }
+    return _steps(scene, "The map membership, step by step", formulas)
+
+
+@view("Loss by hand")
+def loss_steps(scene: Scene) -> Markup:
+    formulas = {
+        "calc_w": "w",
+        "calc_q": "q",
+        "calc_pull": PULL,
+        "calc_push": PUSH,
+        "calc_loss": r"\text{both halves, added}",
+    }
+    return _steps(scene, "The pair's loss, step by step", formulas)
+
+
+@view("One pair")
+def calculator(scene: Scene) -> Markup:
+    s = scene.snapshot
+    plots: list[Markup] = []
+    if s.settings.pair_q is None and not scene.hides("calc_q"):
+        plots.append(pair_curve(scene))
+    if not scene.hides("calc_w", "calc_q", "calc_loss"):
+        plots.append(pair_loss(scene))
+    numbers = facts(scene, ["calc_w", "calc_q", "calc_loss"])
+    return stack(
+        knobs(scene, *CALCULATOR),
+        numbers,
+        split(*plots) if plots else remark("Its curves open once you have answered."),
+    )

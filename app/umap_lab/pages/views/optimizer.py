@@ -1,0 +1,114 @@
+"""The views of the fit: its summaries, its forces, its line search, its scores and its new points."""
+
+from markupsafe import Markup
+
+from umap_lab.data.notation import fixed
+from umap_lab.figures import curves
+from umap_lab.figures.forces import tip_to_tail
+from umap_lab.lab.report import listed_rows
+from umap_lab.pages.scene import Scene, table
+from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
+from umap_lab.teaching.templates import render
+
+
+def full_pair(scene: Scene) -> bool:
+    return scene.snapshot.settings.solver == "full-pair"
+
+
+@view("Fit")
+def fit(scene: Scene) -> Markup:
+    s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
+    apart = [] if scene.hides("q") else [float(row.map_distance[j]) for j in listed_rows(s) if j != row.i]
+    marked = float(s.row(scene.marked[0]).map_distance[scene.marked[1]]) if len(scene.marked) == 2 else None
+    return render(
+        "fit",
+        scene=scene,
+        sampled=not full_pair(scene),
+        estimated=s.run.estimated,
+        losses="" if scene.hides("loss") else scene.plot("losses", curves.bare(curves.loss_by_step(s))),
+        curve=scene.plot("curve", curves.bare(curves.map_curve(s, apart, marked))),
+    )
+
+
+@view("Forces", suits=lambda scene: hand_sized(scene) and full_pair(scene), gives_away=("tension", "w", "q"))
+def forces(scene: Scene) -> Markup:
+    s, i = scene.snapshot, scene.snapshot.inspected
+    row = s.row(i)
+    cells = [
+        [
+            scene.picker(j),
+            "pulls" if row.tension[j] > 0 else "pushes",
+            *(scene.number(name, i, j, decimals=3) for name in ("w", "q")),
+            *(scene.number(name, i, j) for name in ("force_x", "force_y")),
+        ]
+        for j in row.others
+    ]
+    cells.append(["Net", "−gradient", "", "", scene.number("net_force_x", i), scene.number("net_force_y", i)])
+    caption = f"Forces on {s.ids[i]}"
+    return split(
+        stack(scene.plot("forces", tip_to_tail(row)), remark("Solid arrows pull; dashed ones push.")),
+        scrolling(caption, table(caption, ["Point", "It", "w", "q", "Force x", "Force y"], cells)),
+    )
+
+
+@view("Line search", suits=full_pair, gives_away=("loss", "rate"))
+def line_search(scene: Scene) -> Markup:
+    s = scene.snapshot
+    if not s.line_search:
+        return Markup(
+            '<p class="empty">No step has been taken yet. Raise Iterations to see how one is chosen.</p>'
+        )
+    before, taken = s.run.losses[s.frame - 1], s.run.rates[s.frame] if s.run.rates is not None else 0
+    cells = (
+        [
+            str(n + 1),
+            scene.number("rate") if rate == taken else f"1/{2**n:,}" if n else "1",
+            scene.number("loss") if rate == taken else fixed(loss),
+            f"{loss - before:+.2e}".replace("-", "−"),
+            "taken" if rate == taken else "too far",
+        ]
+        for n, (rate, loss) in enumerate(s.line_search)
+    )
+    words = (
+        f"Step {s.frame} starts at loss {fixed(before)}, and halves the rate until the loss does not rise."
+    )
+    trials = table(
+        "Rates tried",
+        ["Trial", "Rate", "Loss", "Change", "Verdict"],
+        cells,
+        len(s.line_search) - 1 if taken else None,
+    )
+    return stack(
+        remark(words),
+        split(scene.plot("line-search", curves.line_search_curve(s)), scrolling("Rates tried", trials)),
+    )
+
+
+SCORES = {
+    "recall": "Are source neighbors also neighbors on the map?",
+    "trustworthiness": "Are map neighbors at least near in the source?",
+    "distance_correlation": "Do all pairs, near and far, keep their order of distance?",
+}
+
+
+@view("Scores", suits=lambda scene: not hand_sized(scene))
+def scores(scene: Scene) -> Markup:
+    s, asked = scene.snapshot, dict(SCORES)
+    if s.dataset.classes:
+        asked["label_agreement"] = "Do map neighbors share a label?"
+        if s.placement:
+            asked["new_label_agreement"] = "Do new points land among their own label?"
+    entries = (stack(facts(scene, [name]), remark(question)) for name, question in asked.items())
+    return scrolling("Scores", stack(remark("Each score is 1 at best."), stack(*entries, kind="panels")))
+
+
+@view("q and its aim", gives_away=("q", "mean_q", "mean_target"))
+def aims(scene: Scene) -> Markup:
+    plots = (
+        stack(remark(caption), scene.plot(f"q-{aim}", curves.q_against(scene.snapshot, aim, formula)))
+        for aim, caption, formula in (
+            ("w", "The full-pair aim", "w"),
+            ("target", "The sampled aim", "w/(w + r)"),
+        )
+    )
+    return stack(facts(scene, ["mean_w", "mean_target", "mean_q"]), split(*plots))

@@ -1,0 +1,156 @@
+"""The views that are tables of numbers."""
+
+from collections.abc import Callable
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from umap_lab.data.notation import fixed, listed
+from umap_lab.lab.expressions import Ref
+from umap_lab.lab.quantities import QUANTITIES
+from umap_lab.lab.quantities.registry import label_of
+from umap_lab.lab.report import listed_rows
+from umap_lab.pages.scene import HIDDEN, Scene, table
+from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, stack, view
+from umap_lab.teaching.glossary import with_terms
+from umap_lab.teaching.templates import render
+
+MOST_FEATURES = 3  # in a table's Source column
+MOST_ROWS = 60
+COMMA = Markup(", ")
+
+
+def own_facts(scene: Scene, *names: str) -> Markup:
+    """Numbers of the inspected point, in a line."""
+    i = scene.snapshot.inspected
+    return facts(scene, [Ref(name, (i,) * len(QUANTITIES[name].kinds)) for name in names])
+
+
+def _rows(scene: Scene) -> list[int]:
+    return listed_rows(scene.snapshot)[:MOST_ROWS]
+
+
+def _source(scene: Scene, j: int) -> Markup:
+    count = len(scene.snapshot.dataset.features)
+    shown = [scene.number("feature", j, f) for f in range(min(count, MOST_FEATURES))]
+    return COMMA.join([*shown, *["…"] * (count > MOST_FEATURES)])
+
+
+def _weights(scene: Scene, i: int, j: int) -> list[Markup]:
+    pairs = (("u", i, j), ("u", j, i), ("w", i, j))
+    return [scene.number("distance", i, j), *(scene.number(*pair, bar="graph") for pair in pairs)]
+
+
+def _pair_table(scene: Scene, with_map: bool) -> Markup:
+    s, i, name, rows = scene.snapshot, scene.snapshot.inspected, scene.snapshot.settings.point, _rows(scene)
+    columns: dict[str, Callable[[int], Markup]] = {"Point": scene.picker}
+    if hand_sized(scene):
+        columns["Source"] = lambda j: _source(scene, j)
+    if with_map:
+        columns["Map"] = lambda j: COMMA.join([scene.number("x", j), scene.number("y", j)])
+    own_name = name if len(name) <= 5 else "i"  # A long one would push the last columns out of view.
+    header = [*columns, "Distance", f"u({own_name}→j)", f"u(j→{own_name})", "Union w", *["Map q"] * with_map]
+    cells = (
+        [
+            *(cell(j) for cell in columns.values()),
+            *_weights(scene, i, j),
+            *([scene.number("q", i, j, bar="map")] if with_map else []),
+        ]
+        for j in rows
+    )
+    caption = f"{name} and each other point" if s.dataset.hand_sized else f"{name} and its neighbors"
+    own = own_facts(scene, "rho", "sigma", "row_sum", "target")
+    flag = "σ is on its floor: the neighbors within ρ already fill the target."
+    flagged = s.row(i).floored and not scene.hides("sigma", "row_sum")
+    return stack(
+        own, remark(flag) if flagged else "", scrolling(caption, table(caption, header, cells, rows.index(i)))
+    )
+
+
+@view("Pairs")
+def point(scene: Scene) -> Markup:
+    return _pair_table(scene, with_map=True)
+
+
+@view("Graph weights")
+def graph_table(scene: Scene) -> Markup:
+    return _pair_table(scene, with_map=False)
+
+
+@view("All points")
+def all_points(scene: Scene) -> Markup:
+    s, rows = scene.snapshot, _rows(scene)
+    floors = s.graph.calibration.floored[rows].any() and not scene.hides("sigma")
+    cells = (
+        [
+            scene.picker(i),
+            *(scene.number(name, i) for name in ("rho", "sigma", "row_sum")),
+            HIDDEN if scene.hides("edges") else listed([s.ids[j] for j in s.row(i).kept], 7),
+            scene.number("degree", i),
+            HIDDEN if scene.hides("components") else scene.number("component", i),
+            *(["on its floor" if s.row(i).floored else "solved"] if floors else []),
+        ]
+        for i in rows
+    )
+    header = ["Point", "ρ", "σ", "Row sum", "Neighbors kept", "Edges", "Component"]
+    header += ["Its σ is"] if floors else []
+    caption = "Every point" if s.dataset.hand_sized else f"{s.settings.point} and its neighbors"
+    return scrolling(caption, table(caption, header, cells, rows.index(s.inspected)))
+
+
+@view("Lost and false", suits=lambda scene: not hand_sized(scene))
+def neighborhood(scene: Scene) -> Markup:
+    s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
+    found = [j for j in row.kept if j not in row.lost]
+    kinds = {
+        "lost: landed far away": row.lost,
+        "false: near only on the map": row.false,
+        "found again": found,
+    }
+    cells = (
+        [
+            scene.picker(j),
+            s.dataset.classes[j] if s.dataset.classes else "",
+            kind,
+            *(
+                scene.number(name, row.i, j)
+                for name in ("source_rank", "map_rank", "distance", "map_distance")
+            ),
+        ]
+        for kind, rows in kinds.items()
+        for j in rows[:MOST_ROWS]
+    )
+    header = ["Point", "Label", "Neighbor", "Source rank", "Map rank", "Source distance", "Map distance"]
+    k = len(row.kept)
+    words = f"Of the {k} true neighbors of {s.ids[row.i]}, {len(found)} are among its {k} nearest on the map."
+    return stack(remark(words), scrolling("Neighbors", table("True and false neighbors", header, cells)))
+
+
+MATRICES = {"u": "Directed weight u", "w": "Union w", "q": "Map q", "pair_loss": "Share of the loss"}
+
+
+@view("Heat maps", suits=hand_sized, gives_away=("u", "w", "q", "pair_loss", "edges"))
+def matrices(scene: Scene) -> Markup:
+    s, n = scene.snapshot, len(scene.snapshot.ids)
+    grids = []
+    for name, title in MATRICES.items():
+        values = np.array([getattr(s.row(i), name) for i in range(n)])
+        # The side of each square goes with the root of the value, so that its area goes with the value.
+        sides = np.sqrt(np.maximum(values, 0) / (values.max() or 1 if name == "pair_loss" else 1))
+        cells = [
+            [_square(scene, Ref(name, (i, j)), values[i, j], sides[i, j]) for j in range(n)] for i in range(n)
+        ]
+        grids.append((with_terms(title), title, cells))
+    return render("matrices", scene=scene, grids=grids)
+
+
+def _square(scene: Scene, ref: Ref, value: float, side: float) -> Markup:
+    words = escape(f"{label_of(scene.snapshot, ref)} = {fixed(value)}")
+    paired = " paired" * (len(scene.marked) == 2 and set(ref.args) == set(scene.marked))
+    style = "graph" if ref.name in ("u", "w") else "map"
+    return scene.button(ref, "", f"square {style}{paired}", side, f' title="{words}" aria-label="{words}"')
+
+
+@view("Formulas")
+def formulas(scene: Scene) -> Markup:
+    return scrolling("Formulas", render("formulas"))

@@ -1,0 +1,151 @@
+"""The views of how one point's distances become weights."""
+
+import math
+
+from markupsafe import Markup
+
+from umap_lab.data.notation import fixed, listed
+from umap_lab.figures import curves
+from umap_lab.lab.expressions import Ref
+from umap_lab.lab.quantities import look_up
+from umap_lab.lab.quantities.instruments import bracket
+from umap_lab.pages.scene import HIDDEN, Scene, table
+from umap_lab.pages.views.knobs import knobs, sigma_track
+from umap_lab.pages.views.registry import WRAPS, hand_sized, remark, scrolling, split, stack, view
+from umap_lab.pages.views.tables import own_facts
+
+
+@view("Distances", suits=hand_sized)
+def distances(scene: Scene) -> Markup:
+    s, rows = scene.snapshot, range(len(scene.snapshot.ids))
+    cells = (
+        [
+            scene.picker(i),
+            *("" if i == j else scene.number("distance", i, j, decimals=2) for j in rows),
+            HIDDEN if scene.hides("edges") else listed([s.ids[j] for j in s.row(i).kept], 7),
+        ]
+        for i in rows
+    )
+    caption, header = "Every distance, and whom each point keeps", ["From", *(f"to {name}" for name in s.ids)]
+    return scrolling(caption, table(caption, [*header, "Neighbors kept"], cells, s.inspected))
+
+
+def _of_the_point(scene: Scene) -> str:
+    return f"of {scene.snapshot.settings.point}"
+
+
+@view("Weights by distance", _of_the_point, gives_away=("rho", "u", "trial_u"))
+def decay(scene: Scene) -> Markup:
+    row = scene.snapshot.row(scene.snapshot.inspected)
+    marked = (
+        scene.marked[1] if len(scene.marked) == 2 and scene.marked[0] == row.i != scene.marked[1] else None
+    )
+    return scene.plot("decay", curves.decay_curve(row, row.trial_sigma, marked))
+
+
+def _shows_the_solution(scene: Scene) -> bool:
+    """The search's trials would show a learner who is turning σ where to stop."""
+    return "sigma" not in scene.controls and not scene.hides("sigma")
+
+
+@view("Row sum by σ", _of_the_point, gives_away=("rho", "u", "trial_u", "trial_sum", "target"))
+def row_sum(scene: Scene) -> Markup:
+    row = scene.snapshot.row(scene.snapshot.inspected)
+    trials = len(row.search) if _shows_the_solution(scene) else 0
+    return scene.plot(
+        "row-sum", curves.row_sum_curve(row, sigma_track(scene).high, trials, ring_at_trial=False)
+    )
+
+
+@view("Calibration", gives_away=("rho", "u", "trial_u", "trial_sum", "target"))
+def calibration(scene: Scene) -> Markup:
+    turned = _shows_the_solution(scene) and scene.snapshot.settings.sigma
+    back = Markup('<button data-edit="sigma" value="">Solved σ</button>') if turned else ""
+    top = stack(knobs(scene, "sigma"), back, own_facts(scene, "trial_sum", "target"), kind="knobs")
+    return stack(top, split(decay(scene), row_sum(scene)))
+
+
+@view("Weights by hand", _of_the_point)
+def row_steps(scene: Scene) -> Markup:
+    """The directed weight, one operation to a column, at the learner's σ if there is one."""
+    s, i = scene.snapshot, scene.snapshot.inspected
+    width, weight, total = (
+        ("sigma", "u", "row_sum") if s.settings.sigma is None else ("trial_sigma", "trial_u", "trial_sum")
+    )
+    cells: list[list[str]] = [
+        [
+            scene.picker(j),
+            *(scene.number(name, i, j, decimals=3) for name in ("distance", "gap", "scaled_gap")),
+            scene.number(weight, i, j, bar="graph"),
+        ]
+        for j in s.row(i).kept
+    ]
+    header = ["To", "Distance d", "Gap", "Gap / σ", "Weight u"]
+    caption = f"The weights that {s.ids[i]} gives, step by step"
+    return stack(
+        own_facts(scene, "rho", width, total),
+        scrolling(caption, table(caption, header, cells)),
+        remark("Gap = max(0, d − ρ), and u = exp(−Gap / σ)."),
+    )
+
+
+def _trials_shown(scene: Scene) -> int | None:
+    """How much of the search to show: None for all. While σ is a question, no control can run it further."""
+    if scene.hides("sigma"):
+        limit = scene.limits.get("trials")
+        return limit.values()[0] if limit else 1
+    return scene.snapshot.settings.trials if "trials" in scene.controls else None
+
+
+@view("σ search", _of_the_point, gives_away=("rho", "search_sigma", "target"))
+def search(scene: Scene) -> Markup:
+    s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
+    shown = row.search[: _trials_shown(scene)]
+    target = look_up(s, Ref("target"))[1]
+
+    def verdict(row_sum: float) -> str:
+        if row.floored:
+            return "on the floor"
+        return "found" if row_sum == row.search[-1][1] else "too small" if row_sum < target else "too large"
+
+    def left_open(trials: int) -> str:
+        low, high = bracket(s, row.i, trials)
+        return (
+            ""
+            if row.floored
+            else f"{fixed(low)} to {fixed(high)}"
+            if high < math.inf
+            else f"above {fixed(low)}"
+        )
+
+    cells = [
+        [str(n), fixed(sigma), fixed(row_sum), verdict(row_sum), WRAPS.format(left_open(n))]
+        for n, (sigma, row_sum) in enumerate(shown, 1)
+    ]
+    header = ["Trial", "σ", "Row sum", "The sum is", "Bracket left"]
+    trials = table("Trials of the search, latest first", header, cells[::-1], 0)
+    sums = curves.row_sum_curve(
+        row, 2 * row.search[0][0], len(shown), ring_at_trial=True, whole=not scene.hides("sigma")
+    )
+    plot = scene.plot("search", sums)
+    return stack(own_facts(scene, "rho", "target"), split(plot, scrolling("Trials", trials)))
+
+
+@view("Weightings", suits=hand_sized)
+def weightings(scene: Scene) -> Markup:
+    s, i = scene.snapshot, scene.snapshot.inspected
+    columns = {"u": "row_sum", "knn": "knn_sum", "gaussian": "gaussian_sum", "tsne": "tsne_sum"}
+    cells: list[list[str]] = [
+        [
+            scene.picker(j),
+            scene.number("distance", i, j, decimals=3),
+            *(scene.number(name, i, j, decimals=3, bar="graph") for name in columns),
+        ]
+        for j in sorted(s.row(i).others, key=lambda j: s.row(i).source_rank[j])
+    ]
+    cells.insert(0, ["Row sum", "", *(scene.number(name, i, decimals=3) for name in columns.values())])
+    caption = f"Four ways to weigh the neighbors of {s.ids[i]}"
+    header = ["Point", "Distance", "UMAP", "Hard kNN", "Fixed Gaussian", "t-SNE"]
+    return stack(
+        knobs(scene, "bandwidth", "perplexity"), scrolling(caption, table(caption, header, cells, 0))
+    )
