@@ -7,14 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from umap_lab.cli.arguments import Parser, command
 from umap_lab.cli.output import check_output
-from umap_lab.cli.serving import run_server
+from umap_lab.cli.serving import add_serving_options, run_server
 from umap_lab.core.types import InputError
 
 if TYPE_CHECKING:
     from umap_lab.classroom.room import Room
 
 
+def add_class_options(sub: Parser) -> None:
+    sub.add_argument("name", metavar="NAME", help='the name of the class, such as "Period 3"')
+    sub.add_argument("--store", type=Path, metavar="FILE", help="default: classes.sqlite in your data folder")
+
+
+@command("class", add_class_options, add_serving_options)
 def run_class(options: Namespace) -> None:
     """Run a class: print the link for students to join, and the teacher's private link."""
     from umap_lab.classroom.limits import checked_name
@@ -81,6 +88,12 @@ def _invite(links: list[str], asked_to_share: bool, shared: bool) -> None:
         print("Only this computer can open it. To let students in, start again with --share.")
 
 
+def add_export_options(sub: Parser) -> None:
+    sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a row for each answer")
+    sub.add_argument("--summary", type=Path, metavar="FILE", help="write a row for each student too")
+
+
+@command("export", add_class_options, add_export_options)
 def export(options: Namespace) -> None:
     """Write a class's answers as CSV, and a summary for each student."""
     from umap_lab.classroom.export import answers_csv, summary_csv

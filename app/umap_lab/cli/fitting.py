@@ -2,11 +2,12 @@
 
 import json
 import sys
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from umap_lab.cli.arguments import Parser, command
 from umap_lab.cli.output import check_output
 from umap_lab.core.types import InputError
 
@@ -16,6 +17,46 @@ if TYPE_CHECKING:
 TABLE_OPTIONS = ("id", "label", "ignore", "feature", "drop_missing", "decimal", "header")
 
 
+def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: str) -> None:
+    sub.set_defaults(defaults={"neighbors": neighbors, "min_dist": min_dist, "convention": convention})
+    sub.add_argument("--neighbors", metavar="K", help=f"default {neighbors}")
+    sub.add_argument("--min-dist", metavar="M", help=f"default {min_dist}")
+    sub.add_argument(
+        "--convention",
+        metavar="paper|umap-learn",
+        help=f"whether k counts the point itself (default {convention})",
+    )
+    sub.add_argument("--metric", metavar="euclidean|manhattan|cosine", help="default euclidean")
+    sub.add_argument("--connectivity", metavar="C", help="local connectivity (default 1)")
+    sub.add_argument(
+        "--standardize", action="store_const", const="yes", help="scale each feature to standard deviation 1"
+    )
+    sub.add_argument("--size", metavar="N", help="the number of points of a built-in shape")
+    table = sub.add_argument_group("reading a table file")
+    table.add_argument("--id", metavar="COLUMN", help="the column of ids")
+    table.add_argument("--label", metavar="COLUMN", help="the column of labels")
+    table.add_argument("--ignore", action="append", metavar="COLUMN", help="leave a column out")
+    table.add_argument(
+        "--feature", action="append", metavar="COLUMN", help="use a column that looks like ids"
+    )
+    table.add_argument(
+        "--drop-missing", action="store_const", const=True, help="drop rows with missing values"
+    )
+    table.add_argument("--decimal", choices=[".", ","], help="the decimal mark")
+    table.add_argument("--header", action=BooleanOptionalAction, help="whether there is a header row")
+
+
+def add_inspect_options(sub: Parser) -> None:
+    sub.add_argument(
+        "data", nargs="?", default="two-groups", metavar="DATA", help="a built-in name or a table file"
+    )
+    add_fit_options(sub, neighbors=3, min_dist=0.2, convention="paper")
+    sub.add_argument("--iterations", metavar="I", help="the step to show, 0 to 200 (default 0)")
+    sub.add_argument("--point", metavar="ID", help="inspect this point, and derive its numbers")
+    sub.add_argument("--json", action="store_true", help="print one JSON object at full precision")
+
+
+@command("inspect", add_inspect_options)
 def inspect(options: Namespace) -> None:
     """Print what the page shows for a full-pair fit."""
     from umap_lab.lab import report
@@ -36,6 +77,14 @@ def inspect(options: Namespace) -> None:
     )
 
 
+def add_embed_options(sub: Parser) -> None:
+    sub.add_argument("data", metavar="DATA", help="a built-in name or a table file")
+    add_fit_options(sub, neighbors=15, min_dist=0.1, convention="umap-learn")
+    sub.add_argument("--seed", metavar="N", help="default 0")
+    sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the CSV file to write")
+
+
+@command("embed", add_embed_options)
 def embed(options: Namespace) -> None:
     """Make a sampled fit, and write its map as CSV."""
     from umap_lab.lab.report import map_csv

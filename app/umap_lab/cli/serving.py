@@ -2,12 +2,30 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from umap_lab.cli.arguments import Parser, command
 
 if TYPE_CHECKING:
     from umap_lab.pages.site import Site
 
 
+def add_serving_options(sub: Parser) -> None:
+    sub.add_argument("--port", type=port, metavar="N", help="default: 5006, or the next free one")
+    sub.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    sub.add_argument("--share", action="store_true", help="listen on the local network too")
+    sub.add_argument("--prefix", default="", metavar="P", help="serve under this path, as behind a proxy")
+    sub.add_argument("--lessons", type=Path, metavar="DIR", help="serve your own lesson files too")
+
+
+def port(text: str) -> int:
+    if not 0 <= (number := int(text)) < 2**16:
+        raise ValueError(text)
+    return number
+
+
+@command("serve", add_serving_options)
 def serve(options: Namespace) -> None:
     """Serve the course, and open it in a browser."""
     from umap_lab.pages.site import Site, checked_course
