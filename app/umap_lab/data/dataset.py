@@ -1,19 +1,25 @@
 """A table of source points."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from threading import Condition
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 from propcache import cached_property
+from scipy.sparse import csr_array, issparse
 
 from umap_lab.core.graph import check_points
-from umap_lab.core.types import Floats, InputError
+from umap_lab.core.types import Floats, Indices, InputError
+from umap_lab.data.notation import quoted
 
 HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
 
 Result = TypeVar("Result")
+Matrix: TypeAlias = Floats | csr_array  # One row for each point
+Column = NDArray[Any]  # One value for each point: floats with NaN for none, or strings with "" for none
 
 
 def numbered(count: int, prefix: str = "") -> tuple[str, ...]:
@@ -21,26 +27,57 @@ def numbered(count: int, prefix: str = "") -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
 
 
+def dense(values: Matrix) -> Floats:
+    """Sparse values with their zeros filled in. Choose a few rows or columns first."""
+    return values.toarray() if issparse(values) else values  # type: ignore[union-attr]
+
+
+def is_text(column: Column) -> bool:
+    return column.dtype.kind != "f"
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """Named features, such as the genes behind principal components. A zero means that none was found."""
+
+    names: tuple[str, ...]
+    values: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class OwnMap:
+    """Positions that were made elsewhere, with settings that we do not know."""
+
+    name: str
+    positions: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str  # What links and lesson files call it
     label: str  # What the page calls it
-    points: Floats
+    points: Matrix
     ids: tuple[str, ...]
     features: tuple[str, ...]
-    classes: tuple[str, ...] | None = None  # One label for each point. Only supervision and colour read them.
+    classes: tuple[str, ...] | None = None  # One label for each point, or "" for a point without one
     note: str = ""  # What it is and whose it is, in a sentence or two
     picture: tuple[int, int] | None = None  # Rows and columns, where the features are pixels
     opens_with: Mapping[str, object] = field(default_factory=dict)  # The settings under which its note holds
+    class_column: str = "label"  # What the classes are called, such as "species"
+    columns: Mapping[str, Column] = field(default_factory=dict)  # They color a map, and never shape it.
+    measured: Measured | None = None  # Where the features are principal components, what they were made of
+    own_map: OwnMap | None = None
+    is_distances: bool = False  # If so, row i of the points holds the distances from point i to every point.
 
     def __post_init__(self) -> None:
         check_points(self.points)
-        if len(set(self.ids)) != len(self.points):
+        if len(set(self.ids)) != len(self):
             raise InputError("Each point needs an id of its own.")
-        self.points.flags.writeable = False
+        if not issparse(self.points):
+            self.points.flags.writeable = False
 
     def __len__(self) -> int:
-        return len(self.points)
+        return self.points.shape[0]
 
     @property
     def hand_sized(self) -> bool:
@@ -54,6 +91,43 @@ class Dataset:
             )
         return self.ids.index(point)
 
+    @property
+    def named_features(self) -> Measured:
+        """The features that tell a reader most: the measured ones if there are any, and else the points'."""
+        return self.measured or Measured(self.features, self.points)
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        """Every name that `values` takes: the classes, other columns, measured features and features."""
+        classes = [self.class_column] if self.classes else []
+        measured = self.measured.names if self.measured else ()
+        return tuple(dict.fromkeys([*classes, *self.columns, *measured, *self.features]))
+
+    def values(self, name: str) -> Column:
+        """Each point's value of one of the `variables`."""
+        if self.classes and name == self.class_column:
+            return np.array(self.classes)
+        if name in self.columns:
+            return self.columns[name]
+        for table in (self.named_features, Measured(self.features, self.points)):
+            if name in table.names:
+                return dense(table.values[:, [table.names.index(name)]]).ravel().astype(float)
+        raise InputError(f"{self.label} has no feature or column {quoted(name)}.")
+
+    def take(self, rows: Indices) -> "Dataset":
+        """The same data with only these rows, in this order."""
+        ids = tuple(self.ids[row] for row in rows)
+        return replace(
+            self,
+            points=self.points[np.ix_(rows, rows)] if self.is_distances else self.points[rows],
+            ids=ids,
+            features=ids if self.is_distances else self.features,
+            classes=self.classes and tuple(self.classes[row] for row in rows),
+            columns={name: column[rows] for name, column in self.columns.items()},
+            measured=self.measured and replace(self.measured, values=self.measured.values[rows]),
+            own_map=self.own_map and replace(self.own_map, positions=self.own_map.positions[rows]),
+        )
+
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Compute a result once for all learners. It is kept on the data, and so goes when an upload goes."""
         return self._results(key, compute)
@@ -63,3 +137,11 @@ class Dataset:
         room = min(128, max(12, 40_000 // len(self)))
         remembered = cached(LRUCache(room), key=lambda key, _: key, condition=Condition())
         return remembered(lambda _, compute: compute())
+
+
+def matching(names: Iterable[str], typed: str, most: int = 12) -> list[str]:
+    """The names that contain what was typed, in any case. Those that equal it or begin with it come first."""
+    wanted = typed.strip().casefold()
+    found = [name for name in names if wanted in name.casefold()]
+    found.sort(key=lambda name: (name.casefold() != wanted, not name.casefold().startswith(wanted)))
+    return found[:most]
