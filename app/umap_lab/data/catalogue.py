@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from umap_lab.core.types import InputError
 from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.data.real_data import COLLECTED
-from umap_lab.data.shapes import SHAPES
+from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE, SHAPES
 
 
 class TypedData(BaseModel):
@@ -52,17 +52,32 @@ def _read_small_sets() -> dict[str, Dataset]:
 
 
 SMALL_SETS = _read_small_sets()
+LABELS = {name: entry.label for entries in (SMALL_SETS, COLLECTED, SHAPES) for name, entry in entries.items()}
+_SIMULATED = ("blobs", "cells")
 GROUPS = {
-    "Hand-sized": {name: entry.label for name, entry in SMALL_SETS.items()},
-    "Larger sets": {name: entry.label for name, entry in COLLECTED.items()},
-    "Shapes": {name: entry.label for name, entry in SHAPES.items()},
+    title: {name: LABELS[name] for name in names}
+    for title, names in {
+        "Real data": [name for name in COLLECTED if name not in _SIMULATED],
+        "Shapes and simulations": [*SHAPES, *_SIMULATED],
+        "Hand-sized": list(SMALL_SETS),
+    }.items()
 }
-LABELS = {name: label for group in GROUPS.values() for name, label in group.items()}
+# The few sets that a gallery shows first, and what each is good for
+FEATURED = {
+    "clothes": "3,000 small pictures. See which ones UMAP finds alike.",
+    "mammoth": "A skeleton in 3D. See what survives being flattened.",
+    "blood-cells": "700 real cells. Name the islands by their genes.",
+    "two-groups": "Eight points, few enough to follow every number.",
+}
+# The fewest and the most points of each set whose size can be chosen
+SIZES = dict.fromkeys(SHAPES, (MIN_SIZE, MAX_SIZE)) | {"mammoth": (MIN_SIZE, 10_000)}
 
 
 def built_in(name: str, size: int) -> Dataset:
-    """The data set of this name. Only a shape heeds the size."""
-    return _shape(name, size) if name in SHAPES else SMALL_SETS.get(name) or _collected(name)
+    """The data set of this name. Only those in `SIZES` heed the size."""
+    if name in SIZES:
+        return _sized(name, size)
+    return SMALL_SETS.get(name) or _collected(name)
 
 
 @cache
@@ -71,5 +86,8 @@ def _collected(name: str) -> Dataset:
 
 
 @lru_cache(maxsize=16)
-def _shape(name: str, size: int) -> Dataset:
-    return SHAPES[name].make(size)
+def _sized(name: str, size: int) -> Dataset:
+    if name in SHAPES:
+        return SHAPES[name].make(size)
+    whole = _collected(name)  # Its rows are shuffled, so the first ones are a fair sample.
+    return whole.take(np.arange(min(size, len(whole))))

@@ -16,6 +16,7 @@ from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.data.notation import quoted
 
 HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
+SPRITES_PER_ROW = 60
 
 Result = TypeVar("Result")
 Matrix: TypeAlias = Floats | csr_array  # One row for each point
@@ -67,6 +68,7 @@ class Dataset:
     columns: Mapping[str, Column] = field(default_factory=dict)  # They color a map, and never shape it.
     measured: Measured | None = None  # Where the features are principal components, what they were made of
     own_map: OwnMap | None = None
+    sprites: str | None = None  # An asset with every point's picture: the tile numbered by its id, row by row
     is_distances: bool = False  # If so, row i of the points holds the distances from point i to every point.
 
     def __post_init__(self) -> None:
