@@ -2,20 +2,28 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from umap_lab.classroom.records import Answer, Student
-from umap_lab.classroom.summaries import common_slips, tally
+from umap_lab.classroom.summaries import common_slips, tally_of
 from umap_lab.data.spreadsheet import to_csv
 
 ANSWERS = (
     *("student", "student_id", "lesson", "step", "kind", "choice", "answer", "right", "attempt", "time"),
-    *("vote", "slip", "hints", "question"),
+    *("vote", "slip", "hints", "question", "not_counted", "school_id"),
 )
 SUMMARY = (
     *("student", "student_id", "steps_finished", "predictions", "predictions_right_first"),
     *("explanations", "explanations_right_first", "explanations_right"),
     *("exercises", "exercises_right_first", "exercises_right", "commonest_slip", "answers", "last_answer"),
+    "school_id",
 )
+
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+_markdown.use(dollarmath_plugin, allow_labels=False, allow_space=False)
 
 
 def answers_csv(students: Iterable[Student]) -> str:
@@ -26,22 +34,52 @@ def summary_csv(students: Iterable[Student]) -> str:
     return to_csv(SUMMARY, map(_summary_row, students))
 
 
-def _answer_row(student: Student, a: Answer) -> tuple[object, ...]:
-    given = (a.choice, a.text, "yes" if a.right else "no", a.attempt, _time(a))
-    notes = (a.vote or None, a.slip, a.hints if a.kind == "exercise" else None, a.prompt)
-    return (student.name, student.id, a.lesson, a.step, a.kind, *given, *notes)
+@lru_cache(maxsize=4096)
+def plain_text(markdown: str) -> str:
+    """Lesson text on one line, without the marks that style it. A formula keeps its LaTeX."""
+    blocks = []
+    for block in _markdown.parse(markdown):
+        pieces = [
+            " " if token.type.endswith("break") else token.content for token in block.children or [block]
+        ]
+        blocks.append("".join(pieces))
+    return " ".join(" ".join(blocks).split())
+
+
+def _answer_row(student: Student, answer: Answer) -> tuple[object, ...]:
+    # Only a choice is lesson text. Any other answer is the student's own, and stays as they gave it.
+    text = plain_text(answer.text) if answer.choice else answer.text
+    return (
+        *(student.name, student.id, answer.lesson, answer.step, answer.kind, answer.choice, text),
+        "yes" if answer.right else "no",
+        answer.attempt,
+        _time(answer),
+        answer.vote or None,
+        answer.slip,
+        answer.hints if answer.kind == "exercise" else None,
+        plain_text(answer.prompt),
+        _why_not_counted(student, answer),
+        student.school_id,
+    )
+
+
+def _why_not_counted(student: Student, answer: Answer) -> str:
+    if student.withdrew(answer):
+        return "vote changed"
+    return "after reveal" if answer.told else ""
 
 
 def _summary_row(student: Student) -> tuple[object, ...]:
-    answers = list(student.answers)
+    answers, predictions = list(student.answers), tally_of(student, "prediction")
     return (
         *(student.name, student.id, len(student.work.finished)),
-        *tally(answers, "prediction")[:2],
-        *tally(answers, "explanation"),
-        *tally(answers, "exercise"),
+        *(predictions.tried, predictions.right_first),
+        *tally_of(student, "explanation"),
+        *tally_of(student, "exercise"),
         next((slip.name for slip in common_slips([student])), None),
         len(answers),
         _time(answers[-1]) if answers else None,
+        student.school_id,
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from umap_lab.classroom.records import Stored
+from umap_lab.classroom.records import Kind, Stored
 
 # Everyone predicts; everyone tries; the right prediction is shown; then the right explanation too.
 Stage = Literal["vote", "try", "revealed", "explained"]
@@ -20,6 +20,14 @@ class Hold(Stored):
     def revealed(self) -> bool:
         return self.stage in ("revealed", "explained")
 
+    @property
+    def told(self) -> frozenset[tuple[str, str, Kind]]:
+        """The questions of this step whose right answers are on the wall."""
+        kinds: list[Kind] = ["prediction"] if self.revealed else []
+        if self.stage == "explained":
+            kinds.append("explanation")
+        return frozenset((self.lesson, self.step, kind) for kind in kinds)
+
 
 class Sent(Stored):
     """A state of the teacher's lab, for every screen."""
@@ -33,6 +41,8 @@ class Pace(Stored):
     sent: Sent | None = None
     bars: bool = True  # Whether the projector shows the spread while a vote is open
     joinable: bool = True
+    asks_id: bool = False  # Whether students must give their student id
+    told: frozenset[tuple[str, str, Kind]] = frozenset()  # Every question whose answer has been revealed
 
     @property
     def voting(self) -> bool:

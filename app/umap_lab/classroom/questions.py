@@ -12,6 +12,8 @@ from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.lesson import Choice
 
+GAVE_UP = "Asked for the worked answer"
+
 
 @dataclass(frozen=True)
 class Option:
@@ -70,25 +72,31 @@ def prediction_in(flow: Flow, vote: int = 0) -> Answer:
         verdict = replace(_solved(flow.lesson, flow.place), records=flow.records).prediction_verdict()
         assert verdict
         choice, text, right = "", _plain(verdict.answer), verdict.right
-    return Answer(flow.lesson.id, flow.place, "prediction", question.prompt, choice, text, right, vote=vote)
+    answer = Answer(flow.lesson.id, flow.place, "prediction", question.prompt, choice, text, right)
+    return answer._replace(vote=vote, raw=said)
 
 
 def explanation_in(flow: Flow) -> Answer:
     choice, verdict, fill = flow.record.explanation, flow.explanation_verdict(), flow.evidence.fill
     assert choice and verdict
     prompt, text = fill(flow.experiment.why), fill(verdict.answer)
-    return Answer(flow.lesson.id, flow.place, "explanation", prompt, choice, text, verdict.right)
+    return Answer(flow.lesson.id, flow.place, "explanation", prompt, choice, text, verdict.right, raw=choice)
 
 
 def exercise_step(drill: Drill) -> str:
     return f"{drill.kind.id}-{drill.number}"
 
 
-def exercise_in(page: str, drill: Drill, attempt: Attempt) -> Answer:
+def exercise_in(page: str, drill: Drill, attempt: Attempt | None) -> Answer:
+    """Without an attempt, the student has given up and asked for the worked answer."""
     exercise = drill.exercise
     prompt = " ".join([exercise.prompt, *(f"{given.label} = {given.text}." for given in exercise.givens)])
-    answer = Answer(page, exercise_step(drill), "exercise", prompt, "", _plain(attempt.answer), attempt.right)
-    return answer._replace(slip=attempt.slip_name, hints=attempt.hints)
+    answer = Answer(
+        page, exercise_step(drill), "exercise", prompt, "", GAVE_UP, False, hints=drill.work.hints
+    )
+    if attempt is None:
+        return answer
+    return answer._replace(text=_plain(attempt.answer), right=attempt.right, slip=attempt.slip_name)
 
 
 def _plain(number: str) -> str:

@@ -30,6 +30,8 @@ class Answer(NamedTuple):
     vote: int = 0  # The round of a held vote; 0 outside one
     attempt: int = 1
     time: float = 0
+    raw: str = ""  # The answer as the engine reads it: an id, a number, rows, a layout or free text
+    told: bool = False  # Whether the teacher had revealed the right answer already
 
 
 class Spot(Stored):
@@ -53,9 +55,10 @@ class Work(Stored):
 class Student:
     id: int
     name: str
-    token: str  # Their browser keeps this,
-    code: str  # and they type this on another device.
-    seed: str
+    token: str = ""  # Their browser keeps this,
+    code: str = ""  # and they type this on another device.
+    seed: str = ""
+    school_id: str = ""  # The student id that their school gave them, if the teacher asked for it
     work: Work = field(default_factory=Work)
     answers: list[Answer] = field(default_factory=list)
     lock: RLock = field(default_factory=RLock)  # They may have several pages open.
@@ -68,6 +71,19 @@ class Student:
     def said(self, lesson: str, step: str, kind: Kind) -> list[Answer]:
         return self._by_question.get((lesson, step, kind), [])
 
+    def questions(self, kind: Kind) -> list[tuple[str, str]]:
+        """The lesson and the step of each question of this kind that they have tried."""
+        return [(lesson, step) for lesson, step, asked in list(self._by_question) if asked == kind]
+
     def vote(self, lesson: str, step: str, number: int) -> Answer | None:
         """Their last word in one round of a vote."""
         return next((a for a in reversed(self.said(lesson, step, "prediction")) if a.vote == number), None)
+
+    def withdrew(self, answer: Answer) -> bool:
+        """Whether this was a vote that they changed while the vote was still open."""
+        said = self.said(answer.lesson, answer.step, answer.kind)
+        return answer.vote > 0 and any(a.vote == answer.vote and a.attempt > answer.attempt for a in said)
+
+    def counted(self, lesson: str, step: str, kind: Kind) -> list[Answer]:
+        """The answers that show what they thought: not withdrawn, and not given after Reveal."""
+        return [a for a in self.said(lesson, step, kind) if not a.told and not self.withdrew(a)]

@@ -9,7 +9,7 @@ from threading import Lock
 import psutil
 
 from umap_lab.classroom.codes import LETTERS, PERSONAL_CODE, matches, new_code, read_code
-from umap_lab.classroom.limits import MOST_STUDENTS, RateLimit, checked_name
+from umap_lab.classroom.limits import MOST_STUDENTS, RateLimit, checked_id, checked_name
 from umap_lab.classroom.pacing import Hold, Sent, Stage
 from umap_lab.classroom.records import Answer, Student, Work
 from umap_lab.classroom.store import Store, StoreError
@@ -37,6 +37,7 @@ class Room:
         self.changes = 0  # Goes up whenever the teacher has something new to see
         self.fault = ""  # Why the store last refused a write, until it takes an answer again
         self.deleted = False
+        self.sign_outs = 0  # A teacher's page that was opened before the last one has ended.
         self._lock, self._screens_lock = Lock(), Lock()
         self._screens: dict[int, frozenset[Refresh]] = {}
         self._answers = RateLimit(60, 0.5, "That was too many answers at once. Wait a moment.")
@@ -45,8 +46,9 @@ class Room:
     def served_on(self, port: int) -> None:
         self.store.note_server(self.info.id, port, _name_of(psutil.Process()))
 
-    def join(self, name: str) -> Student:
+    def join(self, name: str, school_id: str = "") -> Student:
         name = checked_name(name)
+        school_id = checked_id(school_id) if self.pace.asks_id else ""
         with self._changing():
             if not self.pace.joinable:
                 raise InputError("Your teacher has closed this class to new students.")
@@ -55,9 +57,16 @@ class Room:
             taken = {student.code for student in self.students.values()}
             while (code := new_code(PERSONAL_CODE)) in taken:
                 pass
-            student = self.store.add_student(self.info.id, name, code)
+            student = self.store.add_student(self.info.id, name, code, school_id)
             self.students = {**self.students, student.id: student}
         return student
+
+    def identify(self, student: Student, school_id: str) -> None:
+        """Note a student id that was asked for after they joined, or that they mistyped."""
+        school_id = checked_id(school_id)
+        with student.lock, self._committing():
+            self.store.set_school_id(student.id, school_id)
+            student.school_id = school_id
 
     def with_token(self, token: str) -> Student | None:
         return next((student for student in self.students.values() if matches(token, student.token)), None)
@@ -84,7 +93,8 @@ class Room:
             if answer:
                 self._answers.spend(student.id)
                 attempt = len(student.said(answer.lesson, answer.step, answer.kind)) + 1
-                answer = answer._replace(attempt=attempt, time=time.time())
+                told = (answer.lesson, answer.step, answer.kind) in self.pace.told
+                answer = answer._replace(attempt=attempt, time=time.time(), told=told)
             if work.spot != student.work.spot:
                 work = work.model_copy(update={"since": time.time()})
             self.store.save(student.id, work, answer)
@@ -117,7 +127,8 @@ class Room:
     def advance(self, stage: Stage) -> None:
         if (hold := self.pace.hold) is None:
             raise InputError("Hold the class at a step first.")
-        self.set_pace(hold=hold.model_copy(update={"stage": stage}))
+        hold = hold.model_copy(update={"stage": stage})
+        self.set_pace(hold=hold, told=self.pace.told | hold.told)
 
     def send(self, query: str) -> None:
         """An open lab can give any outcome away, so sending one ends a vote."""
@@ -131,7 +142,7 @@ class Room:
             pace = self.pace.model_copy(update=changes)
             self.store.set_pace(self.info.id, pace)
             self.pace = pace
-        if changes.keys() & {"hold", "sent"}:
+        if changes.keys() & {"hold", "sent", "asks_id"}:
             self.paced = time.time()
             self.refresh(*self.students.values())
 

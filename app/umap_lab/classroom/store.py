@@ -1,10 +1,9 @@
 """The SQLite file that holds a teacher's classes."""
 
-import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -16,31 +15,9 @@ from pydantic import ValidationError
 from umap_lab.classroom.codes import CLASS_CODE, new_code
 from umap_lab.classroom.pacing import Pace
 from umap_lab.classroom.records import Answer, Student, Work
+from umap_lab.classroom.schema import APPLICATION, VERSION, upgrade
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted
-
-VERSION = 1
-APPLICATION = int.from_bytes(b"UMAP")  # Tells this file from another program's database
-SCHEMA = f"""
-CREATE TABLE classes (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, code TEXT NOT NULL,
-    secret TEXT NOT NULL, projector TEXT NOT NULL, pace TEXT NOT NULL,
-    port INTEGER NOT NULL DEFAULT 0, process TEXT NOT NULL DEFAULT '', lessons TEXT NOT NULL DEFAULT ''
-);
-CREATE TABLE students (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
-    name TEXT NOT NULL, token TEXT NOT NULL, code TEXT NOT NULL, seed TEXT NOT NULL, work TEXT NOT NULL,
-    UNIQUE (class, code)
-);
-CREATE TABLE answers (
-    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
-    lesson TEXT NOT NULL, step TEXT NOT NULL, kind TEXT NOT NULL, prompt TEXT NOT NULL,
-    choice TEXT NOT NULL, text TEXT NOT NULL, is_right INTEGER NOT NULL, slip TEXT NOT NULL,
-    hints INTEGER NOT NULL, vote INTEGER NOT NULL, attempt INTEGER NOT NULL, time REAL NOT NULL,
-    UNIQUE (student, lesson, step, kind, attempt)
-);
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION}"""
 
 
 class StoreError(InputError):
@@ -63,16 +40,30 @@ def default_path() -> Path:
     return user_data_path("umap-lab", appauthor=False) / "classes.sqlite"
 
 
-def _address(path: Path) -> str:
-    """SQLite makes its log beside the file even to read. Where it cannot, nobody is writing either."""
+def _address(path: Path, writes: bool) -> str:
+    """SQLite makes files beside a store even to read it, unless told not to. A full disk has no room."""
     path = path.resolve()
-    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    if writes:
+        options = ""
+    elif not Path(f"{path}-wal").exists():  # Without a log, nobody has the store open.
+        options = "?immutable=1"
+    elif Path(f"{path}-shm").exists():
+        options = "?mode=ro&readonly_shm=1"
+    else:
+        options = "?mode=ro"
     # Not `as_uri`: SQLite refuses the host that it makes of a Windows network path.
-    return f"file:{quote(str(path))}" + "?immutable=1" * frozen
+    return f"file:{quote(str(path))}{options}"
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(address, isolation_level=None, check_same_thread=False, uri=True)
 
 
 class Store:
-    """Any thread may call any method. A method that writes has committed when it returns."""
+    """Any thread may call any method. A method that writes has committed when it returns.
+
+    Without `create`, it is a copy in memory. Reading then needs no room on the disk and changes no file.
+    """
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path, self._lock = path, Lock()
@@ -82,26 +73,39 @@ class Store:
         if not path.is_file():
             raise StoreError(f"There is no class store at {path}.")
         with self._reporting():
-            self._db = sqlite3.connect(
-                _address(path), isolation_level=None, check_same_thread=False, uri=True
-            )
+            self._db = _connect(_address(path, writes=True) if create else ":memory:")
             try:
+                if not create:
+                    with closing(_connect(_address(path, writes=False))) as file:
+                        file.backup(self._db)
                 self._prepare(create)
             except BaseException:
                 self._db.close()
                 raise
 
     def _prepare(self, create: bool) -> None:
-        self._db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        # On macOS, a plain sync stops at the drive's cache.
+        self._db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
+        version = self._pragma("user_version")
         if create and not self._pragma("schema_version"):
             self._db.execute("PRAGMA journal_mode = WAL")
-            with self._writing() as db:
-                for statement in SCHEMA.split(";"):
-                    db.execute(statement)
-        if self._pragma("application_id") != APPLICATION:
+        elif self._pragma("application_id") != APPLICATION:
             raise StoreError(f"{self.path} is not a class store of UMAP Lab.")
-        if (version := self._pragma("user_version")) != VERSION:
-            raise StoreError(f"{self.path} has schema version {version}, and this release reads {VERSION}.")
+        elif not 1 <= version <= VERSION:
+            raise StoreError(
+                f"{self.path} has schema version {version}, and this release reads up to {VERSION}. "
+                "Upgrade UMAP Lab."
+            )
+        if version < VERSION:
+            with self._writing() as db:
+                upgrade(db, self._pragma("user_version"))  # Another class may have just done it.
+                self._read_all()  # A damaged store stays as it was.
+
+    def _read_all(self) -> None:
+        for (pace,) in self._db.execute("SELECT pace FROM classes"):
+            Pace.model_validate_json(pace)
+        for (work,) in self._db.execute("SELECT work FROM students"):
+            Work.model_validate_json(work)
 
     def close(self) -> None:
         with self._lock:
@@ -129,18 +133,19 @@ class Store:
 
     def students(self, class_id: int) -> list[Student]:
         with self._lock, self._reporting(), self._db as db:
-            db.execute("BEGIN")  # One moment's view, though a running class writes on.
-            query = "SELECT id, name, token, code, seed, work FROM students WHERE class = ? ORDER BY id"
+            db.execute("BEGIN")  # Both queries see the same moment.
+            columns = "id, name, token, code, seed, school_id, work"
+            rows = db.execute(f"SELECT {columns} FROM students WHERE class = ? ORDER BY id", (class_id,))
             students = {
-                number: Student(number, name, token, code, seed, Work.model_validate_json(work))
-                for number, name, token, code, seed, work in db.execute(query, (class_id,))
+                number: Student(number, name, token, code, seed, school_id, Work.model_validate_json(work))
+                for number, name, token, code, seed, school_id, work in rows
             }
             query = (
                 "SELECT a.* FROM answers a JOIN students s ON s.id = student WHERE class = ? ORDER BY a.rowid"
             )
             for number, *fields in db.execute(query, (class_id,)):
                 answer = Answer(*fields)
-                students[number].add(answer._replace(right=bool(answer.right)))
+                students[number].add(answer._replace(right=bool(answer.right), told=bool(answer.told)))
         return list(students.values())
 
     def note_server(self, class_id: int, port: int, process: str) -> None:
@@ -155,15 +160,20 @@ class Store:
         with self._writing() as db:
             db.execute("UPDATE classes SET pace = ? WHERE id = ?", (pace.model_dump_json(), class_id))
 
-    def add_student(self, class_id: int, name: str, code: str) -> Student:
+    def add_student(self, class_id: int, name: str, code: str, school_id: str) -> Student:
         token, seed = secrets.token_hex(16), secrets.token_hex(6)
         with self._writing() as db:
             added = db.execute(
-                "INSERT INTO students (class, name, token, code, seed, work) VALUES (?, ?, ?, ?, ?, ?)",
-                (class_id, name, token, code, seed, Work().model_dump_json()),
+                "INSERT INTO students (class, name, token, code, seed, school_id, work) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (class_id, name, token, code, seed, school_id, Work().model_dump_json()),
             )
         assert added.lastrowid
-        return Student(added.lastrowid, name, token, code, seed)
+        return Student(added.lastrowid, name, token, code, seed, school_id)
+
+    def set_school_id(self, student_id: int, school_id: str) -> None:
+        with self._writing() as db:
+            db.execute("UPDATE students SET school_id = ? WHERE id = ?", (school_id, student_id))
 
     def save(self, student_id: int, work: Work, answer: Answer | None) -> None:
         """An answer is on the disk itself. A move of a slider outlasts a crash, though not a power cut."""

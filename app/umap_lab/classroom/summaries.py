@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 from umap_lab.classroom.questions import Option, Question
 from umap_lab.classroom.records import Answer, Kind, Student
@@ -34,6 +35,14 @@ class CommonSlip:
     name: str
     students: int
     times: int
+
+
+class Tally(NamedTuple):
+    """One student's questions of one kind."""
+
+    tried: int
+    right_first: int  # At the first answer, and with no hint
+    right: int  # In the end
 
 
 def spread(question: Question, series: Mapping[str, list[Answer]], revealed: bool = True) -> Spread:
@@ -77,15 +86,24 @@ def votes(question: Question, students: Collection[Student], latest: int) -> dic
 
 
 def _replies(question: Question, students: Iterable[Student]) -> Iterable[list[Answer]]:
-    return filter(None, (student.said(question.lesson, question.step, question.kind) for student in students))
+    return filter(None, (s.counted(question.lesson, question.step, question.kind) for s in students))
 
 
-def tally(answers: Iterable[Answer], kind: Kind) -> tuple[int, int, int]:
-    """How many questions of a kind were answered, how many rightly at once, and how many in the end."""
-    given = [answer for answer in answers if answer.kind == kind]
-    firsts = [answer for answer in given if answer.attempt == 1]
-    solved = {(answer.lesson, answer.step) for answer in given if answer.right}
-    return len(firsts), sum(answer.right for answer in firsts), len(solved)
+def tally(answers: Iterable[Answer], kind: Kind) -> Tally:
+    student = Student(0, "")
+    for answer in answers:
+        student.add(answer)
+    return tally_of(student, kind)
+
+
+def tally_of(student: Student, kind: Kind) -> Tally:
+    questions = [student.counted(lesson, step, kind) for lesson, step in student.questions(kind)]
+    firsts = [answers[0] for answers in questions if answers]
+    return Tally(
+        tried=len(questions),
+        right_first=sum(first.right and not first.hints for first in firsts),
+        right=sum(any(answer.right for answer in answers) for answers in questions),
+    )
 
 
 def common_slips(students: Iterable[Student]) -> list[CommonSlip]:

@@ -1,0 +1,128 @@
+"""The teacher's numbers, and the files that carry them."""
+
+import csv
+import io
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from umap_lab.classroom import export, summaries
+from umap_lab.classroom.questions import Option, Question, exercise_in
+from umap_lab.classroom.records import Answer
+from umap_lab.classroom.room import Room
+from umap_lab.classroom.schema import VERSION
+from umap_lab.classroom.store import Store
+from umap_lab.practice.drill import Drill
+
+FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
+QUESTION = Question(
+    "l", "s", "prediction", "?", {"yes": Option("Yes", True), "no": Option("No", False)}, "Yes"
+)
+
+
+@pytest.fixture
+def room(tmp_path):
+    with closing(Store(tmp_path / "classes.sqlite", create=True)) as store:
+        yield Room(store, "Period 3")
+
+
+def say(room, student, choice, kind="prediction", vote=0):
+    room.save(student, student.work, Answer("l", "s", kind, "?", choice, choice, choice == "yes", vote=vote))
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def test_given_up_exercises_are_tried_and_hinted_ones_are_no_first_try(room):
+    ana, drill = room.join("Ana"), Drill.begin()
+    for kind in ("rho", "union"):
+        drill = drill.choose(kind).hint().hint().hint()
+        room.save(ana, ana.work, exercise_in("practice", drill, None))
+    drill = drill.choose("weight").hint()
+    room.save(ana, ana.work, exercise_in("practice", *drill.answer(str(drill.exercise.answer))))
+    assert summaries.tally_of(ana, "exercise") == (3, 0, 1)
+
+
+@pytest.mark.parametrize(("taps", "right_first"), [(("no", "yes"), 1), (("yes", "no"), 0)])
+def test_a_changed_vote_counts_as_its_last_tap(room, taps, right_first):
+    ana = room.join("Ana")
+    for tap in taps:
+        say(room, ana, tap, vote=1)
+    say(room, ana, "yes", vote=2)
+    assert summaries.tally_of(ana, "prediction").right_first == right_first
+    assert [answer.choice for answer in summaries.first_answers(QUESTION, [ana])] == [taps[-1]]
+    assert [row["not_counted"] for row in rows(export.answers_csv([ana]))] == ["vote changed", "", ""]
+
+
+def test_an_answer_after_reveal_is_not_right_first_time_even_after_release_and_restart(room):
+    early = room.join("Early")
+    room.hold("l", "s")
+    room.advance("revealed")
+    say(room, early, "yes", "explanation")
+    room.advance("explained")
+    room.set_pace(hold=None)
+    room = Room(room.store, "Period 3")
+    late = room.join("Late")
+    say(room, late, "yes")
+    say(room, late, "yes", "explanation")
+    early, late = room.store.students(room.info.id)
+    assert summaries.tally_of(early, "explanation") == (1, 1, 1)
+    assert summaries.tally_of(late, "prediction") == summaries.tally_of(late, "explanation") == (1, 0, 0)
+    assert summaries.first_answers(QUESTION, [late]) == []
+
+
+def test_exports_hold_no_markdown_and_leave_a_students_own_words_alone(room):
+    ana, prompt = room.join("Ana"), "Is **w** the `sum` of\n*both*, [here](x)?\n\n- If $a_1 < b$ & so"
+    room.save(ana, ana.work, Answer("l", "s", "prediction", prompt, "yes", "**Yes**", True))
+    room.save(ana, ana.work, Answer("l", "s", "explanation", "?", "", "2*a*b", True))
+    chosen, typed = rows(export.answers_csv([ana]))
+    assert chosen["question"] == "Is w the sum of both, here? If a_1 < b & so"
+    assert (chosen["answer"], typed["answer"]) == ("Yes", "2*a*b")
+
+
+def test_format_1_is_read_untouched_and_upgraded_whole_when_the_class_runs(tmp_path):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    with closing(Store(path)) as store:
+        assert [len(student.answers) for student in store.students(1)] == [4, 1]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [FORMAT_1.read_bytes()]
+    with closing(Store(path, create=True)) as store:
+        assert store._pragma("fullfsync") == 1
+        assert [answer.raw for answer in store.students(1)[0].answers] == [
+            "join",
+            "distances",
+            "reach",
+            "both",
+        ]
+    old = sqlite3.connect(f"{FORMAT_1.as_uri()}?immutable=1", uri=True)
+    with closing(old), closing(sqlite3.connect(path)) as new:
+        assert new.execute("PRAGMA user_version").fetchone() == (VERSION,)
+        for table in ("classes", "students", "answers"):
+            before, after = (db.execute(f"SELECT * FROM {table}").fetchall() for db in (old, new))
+            assert [row[: len(before[0])] for row in after] == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit the size of a process's files.")
+@pytest.mark.parametrize("state", ["stopped", "running", "crashed"])
+def test_a_store_can_be_read_when_its_disk_takes_no_byte(room, tmp_path, state):
+    say(room, room.join("Ana"), "yes")
+    path = room.store.path
+    if state == "stopped":
+        room.store.close()
+    if state == "crashed":
+        left_behind = list(tmp_path.iterdir())
+        (tmp_path / "after").mkdir()
+        for file in left_behind:
+            shutil.copy(file, tmp_path / "after")
+        path = tmp_path / "after" / path.name
+    script = (
+        "import pathlib, resource, sys; from umap_lab.classroom.store import Store;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0));"
+        "print(Store(pathlib.Path(sys.argv[1])).students(1)[0].answers[0].choice)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "yes\n"
