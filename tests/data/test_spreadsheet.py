@@ -8,7 +8,7 @@ from umap_lab.data.spreadsheet import to_csv
 
 
 def cells(text, separator=","):
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""), delimiter=separator))
 
 
 def test_numbers_stay_numbers():
@@ -31,3 +31,7 @@ def test_no_cell_starts_a_formula_however_the_line_is_split(text, separator):
 def test_other_text_is_unchanged():
     row = ['say "hi", then; go', "two\nlines", "é-a=b"]
     assert cells(to_csv("abc", [row]))[1] == row
+
+
+def test_accents_come_with_the_mark_by_which_excel_knows_utf8():
+    assert to_csv(["name"], [["Zoé"]]).encode() == b"\xef\xbb\xbfname\nZo\xc3\xa9\n"

@@ -3,20 +3,50 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from umap_lab.core.types import InputError
 
-NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
-SPELLINGS = str.maketrans({",": ".", "−": "-", "–": "-"})
+Mark = Literal[".", ","]  # The decimal mark
 
 
-def read_number(text: str) -> float:
-    """Read `0,62`, `.62`, `6.2e-1` or `− 0.62`."""
-    plain = "".join(text.split()).translate(SPELLINGS)
-    if len(plain) > 40 or not NUMBER.fullmatch(plain) or not math.isfinite(value := float(plain)):
-        raise InputError(
-            f"{quoted(text)} is not a number. Type one such as 0.62." if plain else "Type a number."
-        )
+def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
+    return re.compile(rf"[-+]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_PLAIN = str.maketrans(
+    "−–‐＋－．，０１２３４５６７８９\xa0\u202f\u2009", "---+-.,0123456789   ", "\u200b\ufeff"
+)
+
+
+def number(text: str, mark: Mark) -> float | None:
+    """The text's value under this decimal mark, if it has one. The other mark may group thousands."""
+    plain = text.translate(_PLAIN).strip()
+    if not _NUMBER[mark].fullmatch(plain):
+        return None
+    return float(re.sub(rf"[^-+\deE{mark}]", "", plain).replace(",", "."))
+
+
+def read_number(text: str, comma: Literal["decimal", "thousands"] | None = None) -> float:
+    """Read `0,62`, `.62`, `6.2e-1` or `− 0.62`, as typed into a field.
+
+    `1,000` could be one or a thousand. It is refused, unless `comma` says what it means in this field.
+    """
+    plain = "".join(text.split())
+    if not plain:
+        raise InputError("Type a number.")
+    value, with_decimal_comma = number(plain, "."), number(plain, ",")
+    if value is None:
+        value = with_decimal_comma
+    elif "," in plain and with_decimal_comma is not None:
+        if comma is None:
+            both = f"{short(with_decimal_comma)} or {short(value)}"
+            raise InputError(f"{quoted(text)} could be {both}. Type the one that you mean, with no comma.")
+        value = with_decimal_comma if comma == "decimal" else value
+    if value is None or len(plain) > 40 or not math.isfinite(value):
+        raise InputError(f"{quoted(text)} is not a number. Type one such as 0.62.")
     return value + 0.0  # Turns −0 into 0.
 
 
