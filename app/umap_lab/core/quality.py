@@ -12,11 +12,27 @@ MOST_TERMS = 4 * 10**9  # judged rows × points × features: a large, wide table
 MOST_PAIRS = 100_000  # behind the distance correlation
 
 
+def point_recall(source_neighbors: Indices, positions: Floats, progress: Progress = no_progress) -> Floats:
+    """For each point, the share of its source neighbors that are among as many nearest on the map."""
+    k = source_neighbors.shape[1]
+    on_map = nearest_neighbors(positions, k, progress=progress).indices
+    return shared_counts(source_neighbors, on_map) / k
+
+
+def shared_counts(first: Indices, second: Indices) -> Indices:
+    """How many points each row of one list of neighbors has in common with that row of another."""
+    both = np.sort(np.hstack([first, second]), axis=1)
+    return (both[:, 1:] == both[:, :-1]).sum(axis=1)
+
+
 def neighbor_recall(source_neighbors: Indices, positions: Floats, progress: Progress = no_progress) -> float:
-    """The share of each point's source neighbors that are among as many nearest on the map."""
-    on_map = nearest_neighbors(positions, source_neighbors.shape[1], progress=progress).indices
-    both = np.sort(np.hstack([source_neighbors, on_map]), axis=1)
-    return float((both[:, 1:] == both[:, :-1]).sum() / on_map.size)
+    return float(point_recall(source_neighbors, positions, progress).mean())
+
+
+def judged_rows(points: Floats) -> Indices:
+    """Every row of a small table, and a sample of a large one."""
+    count = min(MOST_ROWS, 1 + MOST_TERMS // points.size)
+    return np.random.default_rng(0).permutation(points.shape[0])[:count]
 
 
 def trustworthiness(
@@ -30,19 +46,34 @@ def trustworthiness(
 
     The measure is Venna and Kaski's (2001). Its scale holds only for k under n/2.
     """
-    n = len(points)
+    check_judged(len(positions), k)
+    on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
+    return float(rank_scores(points, on_map, judged_rows(points), metric, stage(progress, 0.3, 1)).mean())
+
+
+def check_judged(n: int, k: int) -> None:
     if not 1 <= k < n / 2:
         raise InputError(f"Trustworthiness needs from 1 to {(n - 1) // 2} neighbors for {n} points, not {k}.")
-    on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
-    judged = np.random.default_rng(0).permutation(n)[: min(MOST_ROWS, 1 + MOST_TERMS // points.size)]
-    space, penalty = Space.of(points, points, metric), 0.0
-    for block in blocks(len(judged), points.size, stage(progress, 0.3, 1), cells=2**23):
-        for point, distances in zip(judged[block], space.table(judged[block]), strict=True):
+
+
+def rank_scores(
+    points: Floats, claimed: Indices, rows: Indices, metric: Metric, progress: Progress = no_progress
+) -> Floats:
+    """For each of `rows`: 1 if its `claimed` neighbors are its nearest in `points`, 0 if its furthest.
+
+    With the map's neighbors ranked in the source, that is the point's trustworthiness. With the source's
+    neighbors ranked on the map, it is its continuity.
+    """
+    n, k = claimed.shape
+    space, penalties = Space.of(points, points, metric), []
+    for block in blocks(len(rows), max(n, points.size), progress, cells=2**23):
+        for point, distances in zip(rows[block], space.table(rows[block]), strict=True):
             distances[point] = np.inf
-            shown, ordered = distances[on_map[point]], np.sort(distances)
+            shown, ordered = distances[claimed[point]], np.sort(distances)
             false = shown[shown > ordered[k - 1] * (1 + TIE)]  # One that ties with the k-th is as true.
-            penalty += (mean_ranks(false, ordered) - k).sum()
-    return float(1 - 2 * penalty / (len(judged) * k * (2 * n - 3 * k - 1)))
+            penalties.append((mean_ranks(false, ordered) - k).sum())
+    worst = k * (2 * n - 3 * k - 1) / 2
+    return 1 - np.array(penalties) / worst
 
 
 def mean_ranks(values: Floats, ordered: Floats) -> Floats:
@@ -52,18 +83,25 @@ def mean_ranks(values: Floats, ordered: Floats) -> Floats:
     ) / 2
 
 
-def distance_correlation(
+def pair_ranks(
     points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
-) -> float:
-    """Spearman's rank correlation of source and map distances; 0 where either are all equal."""
-    n = len(points)
+) -> Floats:
+    """Two rows: the rank of each pair's distance in the source, and on the map."""
+    n = len(positions)
     if n * (n - 1) // 2 <= MOST_PAIRS:
         first, second = np.triu_indices(n, 1)
     else:
         first, second = random_pairs(n, MOST_PAIRS)
     source = Space.of(points, points, metric).pairs(first, second, progress)
     on_map = Space.of(positions, positions, "euclidean").pairs(first, second)
-    ranks = np.array([mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)])
+    return np.array([mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)])
+
+
+def distance_correlation(
+    points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
+) -> float:
+    """Spearman's rank correlation of source and map distances; 0 where either are all equal."""
+    ranks = pair_ranks(points, positions, metric, progress)
     return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else 0.0
 
 

@@ -1,0 +1,110 @@
+"""Whether the data backs a group of points as an island.
+
+Two points are linked if each counts the other among its nearest in the data. The link weighs as much as they
+have neighbors in common. A real island has far less weight across its shore than across a cut through its
+middle. A piece that a map tore off a ring, or carved out of noise, has about as much or more. Neither the map
+nor the settings that made it have any say.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+from umap_lab.core.neighbors import Neighbors
+from umap_lab.core.quality import shared_counts
+from umap_lab.core.types import Flags, Floats, Indices, Progress, blocks, no_progress
+
+REACH = 30  # neighbors. It must step over the chance gaps in a sample, which is where a map tears.
+LEAST_REACH = 15
+BACKED_BELOW = 0.15  # The weight across the shore, as a share of that across the middle
+JOINED_ABOVE = 0.25
+FEWEST_POINTS = 10  # Fewer may huddle together by chance.
+FEWEST_LINKS = 10  # across the shore, to deny an island of that many points or more
+
+Verdict = Literal["backed", "joined", "thin"]
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each pair of points that list each other, once."""
+
+    first: Indices
+    second: Indices
+    rank: Indices  # The later of the two places at which they list each other, from 1
+    length: Floats
+    weight: Floats
+
+
+@dataclass(frozen=True)
+class Evidence:
+    size: int  # of the group, or of the rest if that is smaller
+    reach: int
+    shore_links: int  # from the group to the other points
+    shore: float  # Their weight
+    middle: float  # The weight across a typical cut through the group
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.shore > JOINED_ABOVE * self.middle and self.shore_links >= min(
+            FEWEST_LINKS, max(1, self.size)
+        ):
+            return "joined"
+        if self.shore < BACKED_BELOW * self.middle and self.size >= FEWEST_POINTS:
+            return "backed"
+        return "thin"
+
+
+def mutual_links(neighbors: Neighbors, progress: Progress = no_progress) -> Links:
+    lists = neighbors.indices
+    n, k = lists.shape
+    listing, listed = np.repeat(np.arange(n), k), lists.ravel()
+    place = np.tile(np.arange(1, k + 1), n)
+    place_back = csr_array((place, (listing, listed)), shape=(n, n))[listed, listing]
+    mutual = (place_back > 0) & (listing < listed)
+    first, second = listing[mutual], listed[mutual]
+    common = np.empty(len(first))
+    for block in blocks(len(first), 2 * k, progress):
+        common[block] = shared_counts(lists[first[block]], lists[second[block]])
+    rank = np.maximum(place, place_back)[mutual]
+    # Each also has the other, so that two points with the same neighbors weigh 1.
+    return Links(first, second, rank, neighbors.distances.ravel()[mutual], (common + 1) / k)
+
+
+def weigh_island(links: Links, inside: Flags) -> Evidence:
+    size = int(min(inside.sum(), (~inside).sum()))
+    # A small group has too few members to fill long lists, so they would lead out of it however far it lay.
+    reach = int(np.clip(size - 1, LEAST_REACH, REACH))
+    counted = links.rank <= reach
+    first_inside, second_inside = inside[links.first], inside[links.second]
+    within = counted & first_inside & second_inside
+    elsewhere = counted & ~first_inside & ~second_inside
+    crossing = counted & (first_inside != second_inside)
+    if size <= LEAST_REACH and within.any():
+        # Even the shortest lists lead out of so few points, so leave out the links that leap a clear gap.
+        crossing &= links.length <= 2 * links.length[within].max()
+    # Beside a few crumbs any mainland would look well apart, so the middle counts for no more than they do.
+    middle = min(weight_across_middle(links, within, inside), links.weight[elsewhere].sum())
+    return Evidence(size, reach, int(crossing.sum()), float(links.weight[crossing].sum()), float(middle))
+
+
+def weight_across_middle(links: Links, within: Flags, inside: Flags) -> float:
+    """Line the group up by walking along its links, and take the median cut in the line's middle half."""
+    if not within.any():
+        return 0.0
+    size, number = int(inside.sum()), np.cumsum(inside) - 1
+    first, second, weight = number[links.first[within]], number[links.second[within]], links.weight[within]
+    walk = reverse_cuthill_mckee(csr_array((weight, (first, second)), shape=(size, size)))  # Breadth first
+    place = np.argsort(walk)
+    begun = np.bincount(np.minimum(place[first], place[second]), weight, size)
+    ended = np.bincount(np.maximum(place[first], place[second]), weight, size)
+    across = np.cumsum(begun - ended)[:-1]
+    quarter = len(across) // 4
+    return max(0.0, float(np.median(across[quarter : len(across) - quarter])))
+
+
+def edge_ends(neighbors: Indices, inside: Flags) -> Indices:
+    """For each point, how many of the group's members count it among their nearest."""
+    return np.bincount(neighbors[inside].ravel(), minlength=len(inside))
