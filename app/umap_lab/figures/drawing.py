@@ -1,5 +1,6 @@
 """A picture as plain data, in the coordinates of what it shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -81,6 +82,16 @@ class Drawing:
     x_span: tuple[float, float] | None = None  # What must be in view, besides all that is drawn
     y_span: tuple[float, float] | None = None
     plays: Literal["positions", "losses", ""] = ""  # What playback changes in it
+    autoplay: bool = False  # Whether it plays its run up to this step when it first appears
+    rows_of: str = ""  # Names the points that its rows stand for. Plots of the same points are linked.
+    tap: Literal["pick", "draw", ""] = "pick"  # With "draw", a tap on empty space asks for a new point.
+    lasso: bool = False  # Whether dragging draws a lasso from the start, with no button pressed
+    drag: Literal["map", "source", ""] = ""  # What the page is told has moved, when a dot is dragged
+    hover: bool = False  # Whether the page is told which point the pointer is on
+    selection: Sequence[int] = ()  # Rows that stand out
+    rival: Sequence[int] = ()  # A second group, set against the selection
+    title: str = ""  # These two go on a saved picture.
+    caption: str = ""
 
 
 def curve(x: ArrayLike, y: ArrayLike, color: str, width: float = 2, dashed: bool = False) -> Line:
