@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from scipy.sparse import csr_array
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from umap_lab import embed
@@ -70,7 +69,6 @@ def test_raising_from_progress_cancels_the_fit():
     [
         ({"points": [[1, 2], [3], [4, 5]]}, "table of numbers"),
         ({"points": [["a"], ["b"], ["c"]]}, "table of numbers"),
-        ({"points": csr_array(POINTS)}, "dense table"),
         ({"points": POINTS * 1j}, "real numbers"),
         ({"points": POINTS[0]}, "must form a table"),
         ({"points": None}, "must form a table"),
@@ -82,6 +80,12 @@ def test_raising_from_progress_cancels_the_fit():
         ({"neighbors": 2.5}, "whole number"),
         ({"min_dist": np.nan}, "from 0 to 1"),
         ({"min_dist": "0.1"}, "must be a number"),
+        ({"metric": "taxi"}, "one of euclidean"),
+        ({"method": "t-SNE"}, "one of umap, tsne, pca"),
+        ({"start": "here"}, "one of spectral"),
+        ({"method": "pca", "metric": "cosine"}, "only Euclidean"),
+        ({"method": "tsne", "perplexity": 150}, "from 1 to 149"),
+        ({"method": "tsne", "exaggeration": np.nan}, "from 1 to 100"),
         ({"seed": -1}, "seed"),
         ({"seed": None}, "seed"),
     ],
@@ -94,5 +98,5 @@ def test_bad_arguments_name_their_cause(arguments, cause):
 def test_embedding_loads_no_web_library():
     code = "import sys, umap_lab; umap_lab.embed([[0], [1], [3]], 3); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "umap_lab.core.sampling" in loaded
-    assert not {"panel", "bokeh", "scipy.stats"} & set(loaded)
+    assert "umap_lab.core.fast.sampling" in loaded
+    assert not {"panel", "bokeh", "scipy.stats", "openTSNE", "numba", "pandas"} & set(loaded)

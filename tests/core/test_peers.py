@@ -8,10 +8,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 from umap_lab import embed
+from umap_lab.core.curve import fit_curve
 from umap_lab.core.distances import distances_between, standardize
 from umap_lab.core.graph import build_graph
 from umap_lab.core.quality import trustworthiness
 from umap_lab.core.supervision import supervise
+from umap_lab.core.transform import transform
 from umap_lab.core.weightings import fixed_gaussian, hard_knn, tsne_row
 
 PEERS = json.loads((Path(__file__).parents[1] / "reference" / "peers.json").read_text())
@@ -38,9 +40,15 @@ def test_graph_in_each_metric(metric):
     assert_allclose(graph.union.toarray(), PEERS["metric"][metric], atol=1e-4)
 
 
-def test_supervised_graph():
+def test_supervised_graph_with_unlabelled_points():
+    assert -1 in PEERS["labels"]
     union = supervise(build_graph(POINTS, K, "umap-learn").union, np.array(PEERS["labels"]))
     assert_allclose(union.toarray(), PEERS["supervised"], atol=1e-4)
+
+
+def test_sigma_of_new_points():
+    placed = transform(POINTS[15:], POINTS[:15], POINTS[:15, :2], K, fit_curve(0.1), np.random.default_rng(0))
+    assert_allclose(placed.sigma, PEERS["new_point_sigma"], rtol=1e-4)
 
 
 def test_standardize():

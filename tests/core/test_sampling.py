@@ -4,13 +4,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import approx_fprime, minimize
 from scipy.spatial.distance import pdist, squareform
 
-from umap_lab.core import sampling
 from umap_lab.core.curve import fit_curve
 from umap_lab.core.descent import Objective
 from umap_lab.core.embedding import seeded_fit
+from umap_lab.core.fast import sampling
+from umap_lab.core.fast.sampling import SampledGradient, epochs_for, pull, push, sampled_fit
 from umap_lab.core.graph import build_graph
 from umap_lab.core.sampled_loss import estimate_losses, full_loss, ideal_q, repulsion_weights, sampled_loss
-from umap_lab.core.sampling import SampledGradient, epochs_for, pull, push, sampled_fit
 
 rng = np.random.default_rng
 CURVE = fit_curve(0.1)

@@ -28,7 +28,7 @@ def test_new_points_land_in_their_own_cluster(seed):
 def test_a_new_point_starts_at_the_weighted_mean_of_its_neighbors():
     placed = place(NEW)
     assert_allclose(placed.weights, np.exp(-placed.neighbors.distances / placed.sigma[:, None]))
-    assert_allclose(placed.weights.sum(axis=1), np.log2(15))
+    assert_allclose(placed.weights[:, 1:].sum(axis=1), np.log2(15))
     assert_allclose(placed.start[7], np.average(MAP[placed.neighbors.indices[7]], 0, placed.weights[7]))
 
 

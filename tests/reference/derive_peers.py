@@ -11,9 +11,10 @@ import numpy as np
 from sklearn.manifold import trustworthiness
 from sklearn.manifold._utils import _binary_search_perplexity
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
-from sklearn.neighbors import kneighbors_graph
+from sklearn.neighbors import NearestNeighbors, kneighbors_graph
 from sklearn.preprocessing import StandardScaler
 from umap import UMAP
+from umap.umap_ import smooth_knn_dist
 
 K = 6
 rng = np.random.default_rng(1)
@@ -39,6 +40,19 @@ def map_score(table, **options):
     return np.mean([trustworthiness(table, found, n_neighbors=15) for found in maps])
 
 
+def new_point_sigma():
+    """As `UMAP.transform` finds it."""
+    distances, _ = NearestNeighbors(n_neighbors=K).fit(points[:15]).kneighbors(points[15:])
+    sigma, _ = smooth_knn_dist(distances.astype(np.float32), float(K), local_connectivity=0.0)
+    return sigma
+
+
+def default_scores(table):
+    maps = [UMAP(random_state=seed).fit_transform(table) for seed in range(5)]
+    kept = [kneighbors_graph(table, 15).multiply(kneighbors_graph(found, 15)).sum() for found in maps]
+    return {"trustworthiness": map_score(table), "recall": np.mean(kept) / (15 * len(table))}
+
+
 cloud = np.random.RandomState(0).normal(size=(400, 6))
 peers = {
     "versions": {name: version(name) for name in ("umap-learn", "scikit-learn")},
@@ -59,6 +73,8 @@ peers = {
         metric: {k: trustworthiness(points, positions, n_neighbors=k, metric=metric) for k in (1, 5, 9)}
         for metric in ("euclidean", "manhattan", "cosine")
     },
+    "new_point_sigma": new_point_sigma(),
+    "default_on_250": default_scores(cloud[:250]),
     "cloud_trustworthiness": max(map_score(cloud), map_score(cloud, compatibility_layout=False)),
 }
 lines = (

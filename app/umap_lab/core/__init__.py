@@ -1,1 +1,1 @@
-"""The mathematics of UMAP, on NumPy and SciPy alone. Read `graph.py` first, then `descent.py`."""
+"""The mathematics. Read `plain.py` first: it is all of UMAP on one page. `embedding.py` runs the stages."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umap_lab.core.types import Flags, Floats, Progress, blocks, no_progress
+from umap_lab.core.types import Flags, Floats, Progress, blocks, last, no_progress
 
 TOLERANCE = 1e-10
 FLOOR_SHARE = 1e-3
@@ -31,7 +31,7 @@ def find_rho(distances: Floats, connectivity: float = 1.0) -> Floats:
     return below + (place % 1) * (above - below)
 
 
-def decay(distances: Floats, rho: Floats | float, sigma: Floats | float) -> Floats:
+def decay(distances: Floats | float, rho: Floats | float, sigma: Floats | float) -> Floats:
     """The directed weight u = exp(−max(0, d − ρ) / σ)."""
     return np.exp(-np.maximum(0, distances - rho) / sigma)
 
@@ -71,6 +71,7 @@ def calibrate(
     floored = decay(distances, rho[:, None], sigma[:, None]).sum(axis=1) >= np.log2(k)
     for block in blocks(len(distances), k, progress, cells=2**15):
         rows = block.start + np.flatnonzero(~floored[block])
-        *_, (sigma[rows], _) = search_sigma(distances[rows], rho[rows], k)
+        found, _ = last(search_sigma(distances[rows], rho[rows], k))
+        sigma[rows] = found
     weights = decay(distances, rho[:, None], sigma[:, None])
     return Calibration(rho, sigma, floored, np.where(weights < SMALLEST_WEIGHT, 0.0, weights))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.optimize import curve_fit
 
-from umap_lab.core.types import Floats, InputError
+from umap_lab.core.types import Floats, InputError, Number
 
 SPREAD = 1.0
 SOFTENING = 1e-12  # Added to each squared distance, so that coincident points divide by no zero.
@@ -17,11 +17,11 @@ class Curve:
     a: float
     b: float
 
-    def odds(self, squared_distance: Floats) -> Floats:
+    def odds(self, squared_distance: Number) -> Number:
         """The odds against an edge, (1 − q)/q = a·s^b. They stay exact where q rounds to 1."""
         return self.a * (squared_distance + SOFTENING) ** self.b
 
-    def q(self, squared_distance: Floats) -> Floats:
+    def q(self, squared_distance: Number) -> Number:
         return 1 / (1 + self.odds(squared_distance))
 
 

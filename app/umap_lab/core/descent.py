@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from scipy.spatial.distance import squareform
@@ -22,8 +23,20 @@ class Step:
     rate: float  # The rate that led here; 0 at the start, and where the map stayed.
 
 
+class Landscape(Protocol):
+    """A loss as a function of the map, with the rates to try on it. `loss` also takes a stack of maps."""
+
+    rates: Floats
+
+    def loss(self, positions: Floats) -> Floats: ...
+
+    def gradient(self, positions: Floats) -> Floats: ...
+
+
 class Objective:
-    """The loss over all pairs, as a function of the map. Its methods take one map or a stack of maps."""
+    """UMAP's loss over all pairs."""
+
+    rates: Floats = RATES
 
     def __init__(self, union: Floats, curve: Curve) -> None:
         self.curve = curve
@@ -58,12 +71,13 @@ def candidates(positions: Floats, gradient: Floats, rates: Floats) -> Floats:
     return positions - positions.sum(axis=0) / len(positions) - rates[:, None, None] * gradient
 
 
-def line_search(objective: Objective, here: Step) -> Step:
-    """Try rates 1, ½, ¼, … and take the first whose loss is not larger. If none is, stay."""
+def line_search(objective: Landscape, here: Step) -> Step:
+    """Try ever smaller rates, and take the first whose loss is not larger. If none is, stay."""
     gradient = objective.gradient(here.positions)
-    batch = max(1, PAIRS_PER_BATCH // len(objective.w))
-    for first in range(0, len(RATES), batch):
-        rates = RATES[first : first + batch]
+    pairs = len(gradient) * (len(gradient) - 1) // 2
+    batch = max(1, PAIRS_PER_BATCH // pairs)
+    for first in range(0, len(objective.rates), batch):
+        rates = objective.rates[first : first + batch]
         maps = candidates(here.positions, gradient, rates)
         for trial, loss in enumerate(objective.loss(maps).tolist()):
             if loss <= here.loss:
@@ -71,7 +85,7 @@ def line_search(objective: Objective, here: Step) -> Step:
     return Step(here.positions, here.loss, 0.0)
 
 
-def descend(objective: Objective, start: Floats, steps: int = STEPS) -> Iterator[Step]:
+def descend(objective: Landscape, start: Floats, steps: int = STEPS) -> Iterator[Step]:
     """Yield the start, then the map after each step."""
     step = Step(start, float(objective.loss(start)), 0.0)
     yield step

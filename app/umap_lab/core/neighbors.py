@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space
-from umap_lab.core.shortlist import shortlists
-from umap_lab.core.threads import one_thread
-from umap_lab.core.types import Floats, Indices, Progress, no_progress
+from umap_lab.core.fast.shortlist import shortlists
+from umap_lab.core.fast.threads import one_thread
+from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress
 
 TIE = 1e-12  # Distances this close, relatively, differ only by rounding.
 
@@ -30,23 +30,24 @@ def rank(distances: Floats) -> Indices:
 
 
 def nearest_neighbors(
-    points: Floats, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
+    points: Points, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
 ) -> Neighbors:
     """The `count` nearest other points of every point."""
     found = neighbors_among(points, points, count + 1, metric, progress)
     # A point is never its own neighbor. Among many duplicates it may not be listed; then the last one goes.
-    other = found.indices != np.arange(len(points))[:, None]
+    other = found.indices != np.arange(points.shape[0])[:, None]
     other[other.all(axis=1), -1] = False
     return Neighbors(found.indices[other].reshape(-1, count), found.distances[other].reshape(-1, count))
 
 
 @one_thread()
 def neighbors_among(
-    points: Floats, known: Floats, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
+    points: Points, known: Points, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
 ) -> Neighbors:
     """The `count` nearest of `known` for each of `points`: shortlist quickly, then measure exactly."""
     space = Space.of(points, known, metric)
-    indices, distances = np.empty((len(points), count), np.intp), np.empty((len(points), count))
+    shape = (points.shape[0], count)
+    indices, distances = np.empty(shape, np.intp), np.empty(shape)
     for block, lengths, columns in shortlists(space, count, progress):
         # Shortlists differ in length. Pad them to one width with distances that never win.
         filled = np.arange(lengths.max()) < lengths[:, None]

@@ -14,8 +14,8 @@ from scipy.spatial.distance import cdist
 from umap_lab.core.curve import Curve
 from umap_lab.core.descent import squared_length
 from umap_lab.core.distances import random_pairs
+from umap_lab.core.fast.sampling import repulsion_shares
 from umap_lab.core.loss import pair_loss
-from umap_lab.core.sampling import repulsion_shares
 from umap_lab.core.types import Floats, Indices, Progress, blocks, no_progress
 
 SAMPLED_PAIRS = 50_000

@@ -7,44 +7,55 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from umap_lab.core.distances import unit_of
-from umap_lab.core.threads import one_thread
-from umap_lab.core.types import Floats, Indices, Progress, no_progress, stage
+from umap_lab.core.distances import Metric
+from umap_lab.core.fast.eigenvectors import top_vectors
+from umap_lab.core.fast.threads import one_thread
+from umap_lab.core.pca import pca_map, upright
+from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress, stage
 
 Start = Literal["spectral", "pca", "random"]
 
 REACH = 10.0  # A start fills the square from −REACH to REACH.
 JITTER = 1e-3  # Parts coincident points, between which no force has a direction.
-DENSE_UP_TO = 64  # So few points are solved directly.
-VECTORS = 8  # Three eigenvectors are wanted; carrying a few more makes them settle sooner.
-DEGREE = 12  # Products with the matrix in one round
-MAX_ROUNDS = 100
-SETTLED = 0.02  # The error allowed, as a share of the gap between wanted and unwanted eigenvalues
+
+
+def starting_map(
+    start: Start,
+    union: csr_array,
+    points: Points,
+    rng: np.random.Generator,
+    metric: Metric = "euclidean",
+    progress: Progress = no_progress,
+) -> Floats:
+    if start == "spectral":
+        return spectral_start(union, points, rng, progress)
+    if start == "pca":
+        return pca_start(points, metric, progress)
+    return random_start(points.shape[0], rng)
 
 
 def random_start(n: int, rng: np.random.Generator) -> Floats:
     return rng.uniform(-REACH, REACH, (n, 2))
 
 
-@one_thread()
-def pca_start(points: Floats) -> Floats:
+def pca_start(points: Points, metric: Metric = "euclidean", progress: Progress = no_progress) -> Floats:
     """The data seen along its two directions of greatest variance. No seed changes it."""
-    return jittered(REACH * fill_square(principal_plane(points)), np.random.default_rng(0))
+    return jittered(REACH * fill_square(pca_map(points, metric, progress)), np.random.default_rng(0))
 
 
 @one_thread()
 def spectral_start(
-    union: csr_array, points: Floats, rng: np.random.Generator, progress: Progress = no_progress
+    union: csr_array, points: Points, rng: np.random.Generator, progress: Progress = no_progress
 ) -> Floats:
     """Lay out each component by the eigenvectors of its Laplacian, in a plot of ground of its own."""
     count, component = connected_components(union, directed=False)
-    n, sizes = len(points), np.bincount(component)
+    n, sizes = points.shape[0], np.bincount(component)
     means = csr_array((1 / sizes[component], (component, np.arange(n)))) @ points
     order, ends = np.argsort(component, kind="stable"), np.cumsum(sizes)
     grouped = union[order][:, order]
     positions, done = np.empty((n, 2)), 0
     square = np.array([[-REACH, -REACH], [REACH, REACH]])
-    for which, (low, high) in share_out(square, np.arange(count), principal_plane(means), sizes):
+    for which, (low, high) in share_out(square, np.arange(count), pca_map(means), sizes):
         own = slice(ends[which] - sizes[which], ends[which])
         layout = eigenmap(grouped[own, own], rng, stage(progress, done / n, (done + sizes[which]) / n))
         positions[order[own]] = (low + high) / 2 + 0.4 * (high - low).min() * fill_square(layout)
@@ -82,48 +93,8 @@ def eigenmap(union: csr_array, rng: np.random.Generator, progress: Progress) -> 
     scale = 1 / np.sqrt(union.sum(axis=1))
     matrix = union.copy()
     matrix.data *= np.repeat(scale, np.diff(union.indptr)) * scale[union.indices]
-    vectors = np.linalg.eigh(matrix.toarray())[1] if n <= DENSE_UP_TO else top_vectors(matrix, rng, progress)
+    vectors = top_vectors(matrix, rng, progress)
     return upright(vectors[:, [-2, -3]])
-
-
-def top_vectors(matrix: csr_array, rng: np.random.Generator, progress: Progress) -> Floats:
-    """The eigenvectors with the largest eigenvalues, largest last, by Chebyshev subspace iteration.
-
-    Unlike ARPACK, this draws only on `rng`, finds repeated eigenvalues and ends in bounded time.
-    """
-    vectors, cutoff = rng.standard_normal((matrix.shape[0], VECTORS)), 0.5
-    for done in range(MAX_ROUNDS):
-        # A Chebyshev polynomial of the matrix stays small from −1 to the cutoff, and soars above it.
-        middle, radius = (cutoff - 1) / 2, (cutoff + 1) / 2
-        before, vectors = vectors, (matrix @ vectors - middle * vectors) / radius
-        for _ in range(DEGREE - 1):
-            before, vectors = vectors, (matrix @ vectors - middle * vectors) * (2 / radius) - before
-            progress(done / MAX_ROUNDS)
-        basis = np.linalg.qr(vectors).Q
-        image = matrix @ basis
-        values, turn = np.linalg.eigh(basis.T @ image)
-        vectors, cutoff = basis @ turn, max(values[0], 0)
-        error = np.linalg.norm((image @ turn - vectors * values)[:, -3:], axis=0).max()
-        if error < SETTLED * (values[-3] - values[0]):
-            break
-    return vectors
-
-
-def principal_plane(points: Floats) -> Floats:
-    """The first two principal components, up to one common scale. A missing second one is 0."""
-    centred = points - points.mean(axis=0)
-    centred = centred / unit_of(centred)
-    if len(centred) > centred.shape[1]:
-        plane = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-    else:
-        left, lengths, _ = np.linalg.svd(centred, full_matrices=False)
-        plane = (left * lengths)[:, :2]
-    return upright(np.pad(plane, ((0, 0), (0, 2 - plane.shape[1]))))
-
-
-def upright(axes: Floats) -> Floats:
-    """An eigenvector's sign is arbitrary. Choose the one that makes its widest entry positive."""
-    return axes * np.where(axes.max(axis=0) >= -axes.min(axis=0), 1, -1)
 
 
 def fill_square(layout: Floats) -> Floats:

@@ -1,17 +1,16 @@
 """Place new points on a finished map, which stays as it is."""
 
-from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
-from umap_lab.core.calibration import calibrate
+from umap_lab.core.calibration import calibrate, decay
 from umap_lab.core.curve import Curve
 from umap_lab.core.distances import Metric
+from umap_lab.core.fast.sampling import NEGATIVE_SAMPLES, PARTNERS, adam, pull, push
 from umap_lab.core.graph import check_table
 from umap_lab.core.neighbors import Neighbors, neighbors_among
-from umap_lab.core.sampling import NEGATIVE_SAMPLES, PARTNERS, adam, pull, push
-from umap_lab.core.types import Floats, InputError, Progress, no_progress, stage
+from umap_lab.core.types import Floats, InputError, Points, Progress, last, no_progress, stage
 
 EPOCHS = 100
 FIRST_RATE = 0.5
@@ -22,15 +21,15 @@ class Placement:
     """Row i is about new point i."""
 
     neighbors: Neighbors  # among the training points
-    sigma: Floats
+    sigma: Floats  # makes the weights of all but the nearest neighbor add up to log₂ k
     weights: Floats  # u = exp(−d/σ) for each neighbor
     start: Floats  # the weighted mean of the neighbors' positions
     positions: Floats
 
 
 def transform(
-    new: Floats,
-    training: Floats,
+    new: Points,
+    training: Points,
     training_map: Floats,
     k: int,
     curve: Curve,
@@ -43,27 +42,29 @@ def transform(
     A new point is not among the training points, so it keeps k of them in either convention.
     """
     check_table(new)
-    if new.shape[1] != training.shape[1]:
-        raise InputError(f"The new points have {new.shape[1]} features; the map's have {training.shape[1]}.")
-    if not len(new):
+    rows, features = training.shape
+    if new.shape[1] != features:
+        raise InputError(f"The new points have {new.shape[1]} features; the map's have {features}.")
+    if not new.shape[0]:
         raise InputError("There are no new points to place.")
-    if not 2 <= k <= len(training):
-        raise InputError(f"Neighbors must be from 2 to {len(training)} for this map, not {k}.")
+    if not 2 <= k <= rows:
+        raise InputError(f"Neighbors must be from 2 to {rows} for this map, not {k}.")
     neighbors = neighbors_among(new, training, k, metric, stage(progress, 0, 0.5))
     # As in umap-learn, ρ is 0: a new point is promised no neighbor of weight 1.
-    calibration = calibrate(neighbors.distances, k, connectivity=0)
-    weights, anchors = calibration.weights, training_map[neighbors.indices]
+    # The library's search for σ also skips the first neighbor, which in a fit is the point itself.
+    sigma = calibrate(neighbors.distances[:, 1:], k, connectivity=0).sigma
+    weights, anchors = decay(neighbors.distances, 0, sigma[:, None]), training_map[neighbors.indices]
     start = np.einsum("ij,ijk->ik", weights, anchors) / weights.sum(axis=1, keepdims=True)
     r = NEGATIVE_SAMPLES * weights.sum(axis=1, keepdims=True) / PARTNERS
     anchors = np.ascontiguousarray(anchors.transpose(2, 0, 1))
 
     def gradient_at(positions: Floats, done: float) -> Floats:
         # All new points meet the same strangers, so none depends on which others are placed with it.
-        strangers = training_map[rng.integers(len(training), size=PARTNERS)]
+        strangers = training_map[rng.integers(rows, size=PARTNERS)]
         near, far = positions[:, :, None] - anchors, positions[:, :, None] - strangers.T[:, None]
         attraction = pull(weights, (near**2).sum(axis=0), curve) * near
         repulsion = push(r, (far**2).sum(axis=0), curve) * far
         return attraction.sum(axis=2) + repulsion.sum(axis=2)
 
-    (positions,) = deque(adam(gradient_at, start, EPOCHS, FIRST_RATE, stage(progress, 0.5, 1)), maxlen=1)
-    return Placement(neighbors, calibration.sigma, weights, start, positions)
+    positions = last(adam(gradient_at, start, EPOCHS, FIRST_RATE, stage(progress, 0.5, 1)))
+    return Placement(neighbors, sigma, weights, start, positions)

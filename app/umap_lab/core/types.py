@@ -1,13 +1,21 @@
 """Names that the whole project shares."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 Floats = NDArray[np.floating]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Points: TypeAlias = "Floats | csr_array"  # One row for each point. Count them with shape[0].
+Number = TypeVar("Number", float, Floats)  # A formula works on one number as on an array of them.
+Item = TypeVar("Item")
 
 # Long work calls this often with the fraction done. To cancel the work, raise from it.
 Progress = Callable[[float], None]
@@ -15,6 +23,16 @@ Progress = Callable[[float], None]
 
 class InputError(ValueError):
     """A user's mistake. The message names the cause and is fit to show as it is."""
+
+
+def dense(points: Points) -> Floats:
+    """The same table with its zeros filled in. It is meant for a few rows."""
+    return points if isinstance(points, np.ndarray) else points.toarray()
+
+
+def last(items: Iterable[Item]) -> Item:
+    """Run a loop to its end, and keep only what it yields last."""
+    return deque(items, maxlen=1).pop()
 
 
 def no_progress(done: float) -> None:
@@ -30,6 +48,6 @@ def blocks(rows: int, width: int, progress: Progress = no_progress, cells: int =
     """Cut a table into runs of rows with about `cells` cells each, and report after each run."""
     step = max(1, cells // width)
     for first in range(0, rows, step):
-        last = min(first + step, rows)
-        yield slice(first, last)
-        progress(last / rows)
+        end = min(first + step, rows)
+        yield slice(first, end)
+        progress(end / rows)

@@ -1,10 +1,9 @@
 """Three rivals to UMAP's weights. Each turns one point's distances to all others into a row."""
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import entr, softmax
 
 from umap_lab.core.neighbors import rank
+from umap_lab.core.tsne import find_bandwidth, gaussian_row
 from umap_lab.core.types import Floats
 
 
@@ -22,16 +21,4 @@ def fixed_gaussian(distances: Floats, bandwidth: float) -> Floats:
 
 def tsne_row(distances: Floats, perplexity: float) -> Floats:
     """A Gaussian that sums to 1, just wide enough that e^entropy equals the perplexity."""
-    squared = (distances / (distances.max() or 1)) ** 2
-
-    def row(log_precision: float) -> Floats:
-        return softmax(-np.exp(log_precision) * (squared - squared.min()))
-
-    def excess(log_precision: float) -> float:
-        return float(entr(row(log_precision)).sum() - np.log(perplexity))
-
-    widest, narrowest = -40.0, 80.0
-    # Ties can put the perplexity out of reach; the nearer end of the search is then the answer.
-    if excess(widest) <= 0:
-        return row(widest)
-    return row(narrowest if excess(narrowest) >= 0 else brentq(excess, widest, narrowest))
+    return gaussian_row(distances, find_bandwidth(distances, perplexity))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 import numpy as np
+from scipy.sparse import issparse
 from scipy.spatial import KDTree
 
 from umap_lab.core.distances import Space
@@ -18,15 +19,25 @@ NEGLIGIBLE = 1e-27  # The same for squared distances near 0, to hold all that th
 
 # A block of rows, the length of each row's list, and those lists end to end, each in row order.
 Shortlists = Iterator[tuple[slice, Indices, Indices]]
+# A block of rows, numbers that rank as its distances do, and the scale of their rounding.
+Estimates = Iterator[tuple[slice, Floats, Floats | float]]
 
 
 def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
     """For each row, every column that could be among its nearest `count`."""
+    if space.metric == "precomputed" or issparse(space.columns):
+        yield from by_estimates(whole_rows(space, progress), count)
+        return
     eligible = np.flatnonzero(copies_before(space.columns) < count)  # Later copies of a point lose every tie.
-    search = by_tree if space.columns.shape[1] <= TREE_UP_TO else by_estimates
     if len(eligible) < len(space.columns):
         space = replace(space, columns=space.columns[eligible])
-    for block, lengths, columns in search(space, count, progress):
+    if space.columns.shape[1] <= TREE_UP_TO:
+        lists = by_tree(space, count, progress)
+    elif space.metric == "manhattan":
+        lists = by_estimates(whole_rows(space, progress), count)
+    else:
+        lists = by_estimates(by_products(space, progress), count)
+    for block, lengths, columns in lists:
         yield block, lengths, eligible[columns]
 
 
@@ -37,7 +48,7 @@ def copies_before(points: Floats) -> Indices:
 
 
 def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
-    tree, p = KDTree(space.columns), 1 if space.metric == "manhattan" else 2
+    tree, p = KDTree(space.columns), space.power
     for block in blocks(len(space.rows), count, progress, cells=2**13):
         cutoff = tree.query(space.rows[block], [count], p=p)[0][:, 0]
         reach = cutoff * (1 + ROUNDING) + np.sqrt(NEGLIGIBLE)
@@ -45,8 +56,8 @@ def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
         yield block, np.fromiter(map(len, lists), np.intp), np.fromiter(itertools.chain(*lists), np.intp)
 
 
-def by_estimates(space: Space, count: int, progress: Progress) -> Shortlists:
-    for block, estimates, scale in estimate_distances(space, progress):
+def by_estimates(source: Estimates, count: int) -> Shortlists:
+    for block, estimates, scale in source:
         cutoff = cheap_cutoff(estimates, count)
         reach = cutoff + ROUNDING * (np.abs(cutoff) + scale) + NEGLIGIBLE
         rows, columns = np.divmod(np.flatnonzero(estimates <= reach[:, None]), estimates.shape[1])
@@ -64,13 +75,14 @@ def cheap_cutoff(estimates: Floats, count: int) -> Floats:
     return np.partition(least, count - 1, axis=1)[:, count - 1]
 
 
-def estimate_distances(space: Space, progress: Progress) -> Iterator[tuple[slice, Floats, Floats | float]]:
-    """For each block of rows: numbers that rank as the distances do, and the scale of their rounding."""
+def whole_rows(space: Space, progress: Progress) -> Estimates:
+    """The distances themselves, where there is no quicker estimate."""
+    for block in blocks(space.rows.shape[0], space.columns.shape[0], progress):
+        yield block, space.table(block) / space.unit, 0.0
+
+
+def by_products(space: Space, progress: Progress) -> Estimates:
     n = len(space.columns)
-    if space.metric == "manhattan":
-        for block in blocks(len(space.rows), space.columns.size, progress, cells=2**23):
-            yield block, space.table(block) / space.unit, 0.0
-        return
     # |x − y|² = |x|² − 2x·y + |y|², and |x|² changes no rank in x's row. The rest is one matrix product.
     # The sum loses digits far from the origin, so move the origin to a typical point.
     sample = space.columns[:: 1 + n // 64]
