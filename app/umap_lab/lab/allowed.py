@@ -1,8 +1,12 @@
-"""What a setting may be: a range of numbers, or a few named options."""
+"""What a setting may be just now: its declaration, narrowed by the data or by a lesson's step."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 from typing import Any
+
+import param
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted, read_number, short
@@ -60,9 +64,16 @@ class Options:
         return value in self.labels
 
     def __str__(self) -> str:
-        return listed(
-            [str(value) for value in self.labels], most=30 if len(self.labels) < 40 else 3, joint="or"
-        )
+        if len(self.labels) < 40:
+            return listed([str(value) for value in self.labels], most=40, joint="or")
+        first = ", ".join(map(str, islice(self.labels, 3)))
+        return f"{first} or one of {len(self.labels) - 3:,} more"
+
+    def __hash__(self) -> int:
+        return hash(tuple(islice(self.labels, 40)))
+
+    def only(self, *values: object) -> "Options":
+        return Options({value: self.labels[value] for value in values})
 
     def values(self) -> list[Any]:
         return list(self.labels)
@@ -74,10 +85,21 @@ class Options:
         text = str(given).strip()
         if text in self.labels:
             return text
-        for value in self.labels:
-            if str(value).casefold() == text.casefold():
+        typed = text.casefold()
+        for value, words in self.labels.items():
+            if typed in (str(value).casefold(), words.casefold()):
                 return value
         raise InputError(f"{label} must be {self}, not {quoted(given)}.")
 
 
 Allowed = Range | Options
+
+
+@cache
+def as_declared(declaration: param.Parameter) -> Allowed:
+    """All that a number's bounds or a selector's objects allow."""
+    if isinstance(declaration, param.Selector):
+        return Options({value: words for words, value in declaration.names.items()})
+    assert isinstance(declaration, param.Number)
+    low, high = declaration.bounds
+    return Range(low, high, declaration.step or 1, exact=isinstance(declaration, param.Integer))

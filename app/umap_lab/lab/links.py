@@ -1,26 +1,43 @@
 """The open lab's state as the query of a link, and back."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlencode
 
 from umap_lab.core.types import InputError
+from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import quoted
-from umap_lab.lab.settings import Settings
+from umap_lab.lab.allowed import Range
+from umap_lab.lab.editing import COMES_BACK
+from umap_lab.lab.settings import SETTINGS, Settings
 
 EXPLORE = "explore"
 MOST_FIELDS = 60
+PINS = ("pinned", "pinned2", "pinned3")
+WANTED = "wanted_"  # Before a setting's name: what it returns to when there are points enough
+WISHES = Range(1, 1000, exact=False)
 
 
 @dataclass(frozen=True)
 class Link:
     settings: Settings
-    pinned: Settings | None = None
+    pins: tuple[Settings, ...] = ()  # The runs that stand beside it
     tab: str = ""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.pins, tuple):
+            vars(self)["pins"] = (self.pins,) if self.pins else ()
+
+    @property
+    def pinned(self) -> Settings | None:
+        return self.pins[0] if self.pins else None
+
     def query(self) -> str:
-        extras = {"tab": self.tab, "pinned": urlencode(self.pinned.written()) if self.pinned else ""}
-        fields = {"lesson": EXPLORE, **self.settings.written(), **{k: v for k, v in extras.items() if v}}
+        fields = {"lesson": EXPLORE, **write_settings(self.settings)}
+        if self.tab:
+            fields["tab"] = self.tab
+        for name, pin in zip(PINS, self.pins, strict=False):
+            fields[name] = urlencode(write_settings(pin))
         return "?" + urlencode(fields, safe=",:")
 
 
@@ -41,7 +58,22 @@ def read_query(query: str) -> dict[str, str]:
     return fields
 
 
-def read_link(fields: Mapping[str, str], defaults: Settings) -> Link:
-    changes = {name: value for name, value in fields.items() if name not in ("lesson", "tab", "pinned")}
-    pinned = defaults.opened(read_query(fields["pinned"])) if fields.get("pinned") else None
-    return Link(defaults.opened(changes), pinned, fields.get("tab", ""))
+def read_link(fields: Mapping[str, str], defaults: Settings, datasets: Collection[Dataset] = ()) -> Link:
+    """`datasets` are those that the link may name, beside the built-in ones."""
+    changes = {name: value for name, value in fields.items() if name not in ("lesson", "tab", *PINS)}
+    pins = tuple(
+        read_settings(read_query(fields[name]), defaults, datasets) for name in PINS if fields.get(name)
+    )
+    return Link(read_settings(changes, defaults, datasets), pins, fields.get("tab", ""))
+
+
+def write_settings(settings: Settings) -> dict[str, str]:
+    return settings.as_text() | {WANTED + name: str(value) for name, value in settings.wanted}
+
+
+def read_settings(fields: Mapping[str, str], defaults: Settings, datasets: Collection[Dataset]) -> Settings:
+    changes = dict(fields)
+    wishes = {name: changes.pop(WANTED + name) for name in COMES_BACK if WANTED + name in changes}
+    wanted = tuple(sorted((name, WISHES.read(SETTINGS[name].label, wish)) for name, wish in wishes.items()))
+    settings = defaults.edited_to_suit(changes, datasets)
+    return replace(settings, wanted=wanted) if wanted else settings

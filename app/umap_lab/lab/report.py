@@ -9,7 +9,7 @@ from umap_lab.data.spreadsheet import to_csv
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
 from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
-from umap_lab.lab.settings import FIELDS, Settings
+from umap_lab.lab.settings import SETTINGS
 from umap_lab.lab.snapshot import Snapshot
 
 SUMMARIES = ("loss", "components", "edges", "pairs", "mean_edge_distance", "closest_pair", "a", "b")
@@ -40,9 +40,9 @@ def convention_line(s: Snapshot) -> str:
     """How k counts, after any other choice that changes what the numbers mean."""
     settings = s.settings
     unusual = [
-        f"{FIELDS[name].label} {settings.shown(name)}"
+        f"{SETTINGS[name].label} {settings.shown(name)}"
         for name in ("standardize", "metric", "connectivity")
-        if getattr(settings, name) != getattr(Settings, name)
+        if settings[name] != SETTINGS[name].default
     ]
     counts = "other points" if settings.convention == "paper" else "the point itself"
     return " · ".join([*unusual, f"{settings.shown('convention')} convention: k counts {counts}"])

@@ -1,7 +1,6 @@
 """What follows from one set of settings. Nothing is computed until it is asked for, nor twice."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from propcache import cached_property
@@ -38,19 +37,21 @@ class Snapshot:
         roles = STAGES[: STAGES.index(depends_on) + 1]
         return self.settings.original.remember((name, self.settings.values(*roles)), compute)
 
-    def worked_out(self, stage: str, depends_on: Role, job: Callable[..., Result], *recipe: object) -> Result:
+    def computed(self, stage: str, depends_on: Role, job: Callable[..., Result], *recipe: object) -> Result:
         """The same, for a function that may take long enough to show its progress."""
         return self.remember(job, depends_on, lambda: long_job(stage, len(self.ids), job, *recipe))
 
+    worked_out = computed
+
     def at_step(self, step: int | None) -> "Snapshot":
         same = step is None or step == self.settings.iterations
-        return self if same else Snapshot(replace(self.settings, iterations=step or 0))
+        return self if same else Snapshot(self.settings.replaced(iterations=step))
 
     @cached_property
     def graph(self) -> Graph:
         s = self.settings
         recipe = (self.features, s.neighbors, s.convention, s.metric, s.connectivity)
-        return self.worked_out("Finding neighbors", Role.GRAPH, build_graph, *recipe)
+        return self.computed("Finding neighbors", Role.GRAPH, build_graph, *recipe)
 
     @cached_property
     def union(self) -> csr_array:
@@ -82,7 +83,7 @@ class Snapshot:
     def run(self) -> Run:
         s, steps = self.settings, self.settings.allowed("iterations").values()
         recipe = (self.union, self.features, self.curve, s.solver, s.start, s.seed, steps)
-        return self.worked_out("Fitting the map", Role.MAP, record_run, *recipe)
+        return self.computed("Fitting the map", Role.MAP, record_run, *recipe)
 
     @cached_property
     def frame(self) -> int:
@@ -110,7 +111,7 @@ class Snapshot:
             return None
         k, rng = min(s.neighbors, len(self.ids)), np.random.default_rng(s.seed)
         recipe = (new, self.features, self.positions, k, self.curve, rng, s.metric)
-        return self.worked_out("Placing new points", Role.STEP, transform, *recipe)
+        return self.computed("Placing new points", Role.STEP, transform, *recipe)
 
     @cached_property
     def inspected(self) -> int:

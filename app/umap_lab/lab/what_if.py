@@ -65,7 +65,11 @@ def rescale(dataset: Dataset, feature: int, factor: float) -> Rows:
 
 def write_rows(rows: Rows) -> str:
     """Rows as a link holds them: `A:0,1;B:2,3`."""
-    return ";".join(f"{name}:{','.join(repr(v).removesuffix('.0') for v in values)}" for name, values in rows)
+    return ";".join(f"{name}:{write_numbers(values)}" for name, values in rows)
+
+
+def write_numbers(values: tuple[float, ...]) -> str:
+    return ",".join(repr(value).removesuffix(".0") for value in values)
 
 
 def read_rows(text: str) -> Rows:

@@ -11,7 +11,7 @@ from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Call, Expression, Value, ln, root, total
 from umap_lab.lab.quantities.graph import w
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
-from umap_lab.lab.settings import FULL_PAIR_LIMIT, STARTS, Role
+from umap_lab.lab.settings import FULL_PAIR_LIMIT, Role
 from umap_lab.lab.snapshot import Snapshot
 
 MEMBERSHIP = r"q = \frac{1}{1 + a \cdot (D^2)^b}"
@@ -60,7 +60,7 @@ def _coordinate(
 ) -> Derivation:
     step = s.settings.iterations
     if step == 0:
-        return Derivation(f"Nothing has moved yet: this is the {STARTS[s.settings.start].lower()} start.")
+        return Derivation(f"Nothing has moved yet: this is the {s.settings.shown('start').lower()} start.")
     if s.settings.solver == "sampled":
         return Derivation(
             f"For {step} epochs, {s.ids[i]} was pulled along its edges and pushed by randomly drawn points.",

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,8 @@ from umap_lab.core.types import Floats, InputError
 from umap_lab.data.dataset import HAND_SIZED
 from umap_lab.data.notation import fixed, quoted, short, visible
 from umap_lab.lab.expressions import Expression, Ref, Value, total
-from umap_lab.lab.settings import FIELDS
+from umap_lab.lab.needs import Need, met, unmet
+from umap_lab.lab.settings import SETTINGS
 from umap_lab.lab.snapshot import Snapshot
 
 # A derivation's parameter names say what it is about.
@@ -39,6 +39,7 @@ class Quantity:
     derive: Callable[..., Derivation]
     decimals: int | None  # None: as many as the value has
     picture: str  # the card's picture, in figures/pictures.py
+    needs: tuple[Need, ...] = ()
 
     def format(self, value: float, decimals: int | None = None) -> str:
         decimals = self.decimals if decimals is None else decimals
@@ -57,14 +58,18 @@ WHOLES: dict[str, tuple[str, Callable[[Snapshot], Any]]] = {
 
 
 def quantity(
-    label: str, value: Callable[..., Any], picture: str, decimals: int | None = 6
+    label: str,
+    value: Callable[..., Any],
+    picture: str,
+    decimals: int | None = 6,
+    needs: tuple[Need, ...] = (),
 ) -> Callable[[Callable[..., Derivation]], Callable[..., Value]]:
     """Define a quantity by its derivation. The name then stands for its value in other derivations."""
 
     def register(derivation: Callable[..., Derivation]) -> Callable[..., Value]:
         kinds = tuple(KINDS[name] for name in list(inspect.signature(derivation).parameters)[1:])
         name = derivation.__name__
-        QUANTITIES[name] = Quantity(label, kinds, value, derivation, decimals, picture)
+        QUANTITIES[name] = Quantity(label, kinds, value, derivation, decimals, picture, needs)
         return lambda snapshot, *args, step=None: term(snapshot, Ref(name, tuple(map(int, args)), step))
 
     return register
@@ -105,6 +110,8 @@ def resolve(snapshot: Snapshot, text: str) -> Ref:
         raise InputError(
             f"Unknown quantity {quoted(text)}." + (f" Did you mean {close[0]}?" if close else "")
         )
+    if need := unmet(QUANTITIES[match[1]].needs, snapshot.settings):
+        raise InputError(f"{quoted(text)} needs {need.words}.")
     kinds, given = (
         QUANTITIES[match[1]].kinds,
         [name.strip() for name in match[2].split(",")] if match[2] else [],
@@ -127,6 +134,7 @@ def exists(snapshot: Snapshot, ref: Ref) -> bool:
     entry = QUANTITIES.get(ref.name)
     return (
         entry is not None
+        and met(entry.needs, snapshot.settings)
         and len(ref.args) == len(entry.kinds)
         and all(0 <= n < len(names_of(snapshot, kind)) for kind, n in zip(entry.kinds, ref.args, strict=True))
         and (ref.step is None or ref.step in snapshot.settings.allowed("iterations"))
@@ -155,8 +163,12 @@ def setting(snapshot: Snapshot, name: str) -> Value:
     return term(snapshot, Ref(name))
 
 
+def _value_of(name: str, snapshot: Snapshot) -> float:
+    return snapshot.settings[name]
+
+
 def _chosen(name: str, snapshot: Snapshot) -> Derivation:
-    return Derivation(f"{FIELDS[name].label} is a setting: it is chosen, not computed.")
+    return Derivation(f"{SETTINGS[name].label} is a setting: it is chosen, not computed.")
 
 
 NUMERIC_SETTINGS = (
@@ -164,6 +176,6 @@ NUMERIC_SETTINGS = (
     *("trials", "bandwidth", "perplexity", "pair_u", "pair_v", "pair_distance"),
 )
 QUANTITIES.update(
-    (name, Quantity(FIELDS[name].label, (), attrgetter(f"settings.{name}"), partial(_chosen, name), None, ""))
+    (name, Quantity(SETTINGS[name].label, (), partial(_value_of, name), partial(_chosen, name), None, ""))
     for name in NUMERIC_SETTINGS
 )

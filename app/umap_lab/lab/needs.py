@@ -1,0 +1,52 @@
+"""What a quantity, view or control needs of the data and the method. Each condition is written here once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from umap_lab.lab.settings import Settings
+
+MOST_PLACED = 400  # points can be moved by hand; the full-pair solver handles as many
+
+
+@dataclass(frozen=True)
+class Need:
+    words: str  # Completes the sentence "This needs …"
+    holds: Callable[["Settings"], bool]
+
+    def __call__(self, settings: "Settings") -> bool:
+        return self.holds(settings)
+
+
+def unmet(needs: Iterable[Need], settings: "Settings") -> Need | None:
+    """The first of these needs that the settings do not meet."""
+    return next((need for need in needs if not need(settings)), None)
+
+
+def met(needs: Iterable[Need], settings: "Settings") -> bool:
+    return unmet(needs, settings) is None
+
+
+FEW_POINTS = Need("so few points that each can be named and listed", lambda s: s.dataset.hand_sized)
+MANY_POINTS = Need("more than a handful of points", lambda s: not FEW_POINTS(s))
+ALL_PAIRS = Need(f"at most {MOST_PLACED} points", lambda s: len(s.dataset) <= MOST_PLACED)
+LABELS = Need("points with labels", lambda s: s.dataset.classes is not None)
+FEATURES = Need("features, not a table of distances", lambda s: not s.dataset.is_distances)
+PICTURES = Need("points that are pictures", lambda s: s.dataset.picture is not None)
+EDITABLE = Need(
+    f"at most {MOST_PLACED} points with a few features each",
+    lambda s: FEATURES(s) and (s.original.hand_sized or (ALL_PAIRS(s) and len(s.dataset.features) == 2)),
+)
+FLAT = Need("data with two features, to be drawn on", lambda s: EDITABLE(s) and len(s.dataset.features) == 2)
+
+UMAP = Need("a UMAP map", lambda s: s["method"] == "umap")
+TSNE = Need("a t-SNE map", lambda s: s["method"] == "tsne")
+PCA = Need("a PCA map", lambda s: s["method"] == "pca")
+FRAMES = Need("a map that is fitted step by step", lambda s: UMAP(s) or TSNE(s))
+FULL_PAIR = Need("UMAP's full-pair solver", lambda s: UMAP(s) and s["solver"] == "full-pair")
+SAMPLED = Need("UMAP's sampled solver", lambda s: UMAP(s) and s["solver"] == "sampled")
+PLAIN = Need("the solver that takes one edge at a time", lambda s: UMAP(s) and s["solver"] == "plain")
+HAND_LAYOUT = Need("a UMAP map whose points can be moved by hand", lambda s: UMAP(s) and ALL_PAIRS(s))
+NEW_POINTS = Need("new points on the map", lambda s: bool(s.prepared.new_ids))
+SELECTION = Need("some selected points", lambda s: bool(s.view.selection))
