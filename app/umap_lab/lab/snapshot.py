@@ -68,12 +68,23 @@ class Snapshot:
 
     @cached_property
     def class_names(self) -> list[str]:
-        return sorted(set(self.dataset.classes or ()))
+        return self.dataset.remember("class names", lambda: sorted(set(self.dataset.classes or ()) - {""}))
 
     @cached_property
     def class_of(self) -> Indices:
-        """Each point's place in `class_names`; all 0 without classes."""
-        return np.searchsorted(self.class_names, self.dataset.classes or [""] * len(self.ids))
+        """Each point's place in `class_names`, or −1 for a point without a label; all 0 without classes."""
+
+        def number() -> Indices:
+            if not self.class_names:
+                return np.zeros(len(self.ids), dtype=np.intp)
+            classes = np.array(self.dataset.classes)
+            return np.where(classes == "", -1, np.searchsorted(self.class_names, classes))
+
+        return self.dataset.remember("class numbers", number)
+
+    @property
+    def marks_shown(self) -> bool:
+        return self.settings.view.marks == "yes"
 
     @property
     def curve(self) -> Curve:

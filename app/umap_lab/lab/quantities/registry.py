@@ -19,7 +19,7 @@ from umap_lab.lab.settings import SETTINGS
 from umap_lab.lab.snapshot import Snapshot
 
 # A derivation's parameter names say what it is about.
-KINDS = {"i": "point", "j": "point", "f": "feature", "c": "class", "e": "class"}
+KINDS = {"i": "point", "j": "point", "f": "feature", "c": "class", "e": "class", "g": "measured"}
 MOST_PARTS = 6  # of a long sum are written out
 
 
@@ -78,6 +78,8 @@ def quantity(
 def names_of(snapshot: Snapshot, kind: str) -> Sequence[str]:
     if kind == "class":
         return snapshot.class_names
+    if kind == "measured":
+        return snapshot.dataset.named_features.names
     return snapshot.ids if kind == "point" else snapshot.dataset.features
 
 
