@@ -67,7 +67,7 @@ def test_an_attempt_tells_the_slip_and_the_help_taken():
     drill = Drill.begin().choose("union").hint()
     mean = drill.exercise.slips[0]
     drill, attempt = drill.answer(said := f"{mean.answer:.3g}")
-    assert attempt == Attempt("union", 6, said, False, 1, 1, "mean", "The mean for the union")
+    assert attempt == Attempt("union", 6, said, False, 1, 1, "mean", "The mean for the union", said)
     assert "That is the mean of the two directions" in drill.slip.feedback
     drill, attempt = drill.answer("77")
     assert (attempt.attempt, attempt.slip, drill.slip) == (2, "", None)

@@ -189,7 +189,7 @@ def test_the_printed_numbers_lead_to_the_answer_and_to_the_slips(kind):
 def test_no_tie_decides_whom_the_points_in_question_keep(kind):
     for seed, exercise in sweep(kind).items():
         for settings in {exercise.settings, exercise.solved}:
-            data, kept = settings.dataset, settings.neighbors - (settings.convention != "paper")
+            data, kept = settings.dataset, settings["neighbors"] - (settings["convention"] != "paper")
             kept = 1 if kind == "rescale_one" else kept  # It asks for the nearest only.
             asked = data.ids if kind == "components" else Printed(exercise).named
             # A directed weight depends on the row of its giver alone.

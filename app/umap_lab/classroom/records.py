@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-Kind = Literal["prediction", "explanation", "exercise"]
+# The three parts of a step, a free answer in place of the last, and a practice exercise
+Kind = Literal["prediction", "attempt", "explanation", "note", "exercise"]
 
 
 class Stored(BaseModel):

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from umap_lab.cli.serving import add_serving_options, run_server
 from umap_lab.core.types import InputError
 
 if TYPE_CHECKING:
+    from umap_lab.classroom.gradebook import Gradebook
     from umap_lab.classroom.room import Room
 
 
@@ -21,7 +23,11 @@ def add_class_options(sub: Parser) -> None:
     sub.add_argument("--store", type=Path, metavar="FILE", help="default: classes.sqlite in your data folder")
 
 
-@command("class", add_class_options, add_serving_options)
+def add_joining_options(sub: Parser) -> None:
+    sub.add_argument("--ask-id", action="store_true", help="ask each student for their student id too")
+
+
+@command("class", add_class_options, add_joining_options, add_serving_options)
 def run_class(options: Namespace) -> None:
     """Run a class: print the link for students to join, and the teacher's private link."""
     from umap_lab.classroom.limits import checked_name
@@ -36,6 +42,8 @@ def run_class(options: Namespace) -> None:
     options.prefix = tidy_prefix(options.prefix)
     with closing(Store(options.store or default_path(), create=True)) as store:
         room = Room(store, name)
+        if options.ask_id:
+            room.set_pace(asks_id=True)
         if options.lessons:
             store.note_lessons(room.info.id, options.lessons)
         elif room.info.lessons and (folder := Path(room.info.lessons)).exists():
@@ -88,27 +96,74 @@ def _invite(links: list[str], asked_to_share: bool, shared: bool) -> None:
         print("Only this computer can open it. To let students in, start again with --share.")
 
 
+def add_gradebook_options(sub: Parser) -> None:
+    group = sub.add_argument_group("filling your course site's gradebook")
+    group.add_argument(
+        "--roster", type=Path, metavar="FILE", help="its CSV export: write a filled copy of that"
+    )
+    group.add_argument("--id", metavar="COLUMN", help="the roster's column of student ids")
+    group.add_argument(
+        "--column", metavar="COLUMN", help="the column to fill (default: the one with this title)"
+    )
+
+
 def add_export_options(sub: Parser) -> None:
-    sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a row for each answer")
-    sub.add_argument("--summary", type=Path, metavar="FILE", help="write a row for each student too")
+    sub.add_argument("-o", "--output", type=Path, metavar="FILE", help="write a row for each answer")
+    sub.add_argument("--summary", type=Path, metavar="FILE", help="write a row for each student")
+    sub.add_argument("--gradebook", type=Path, metavar="FILE", help="write each student's points")
+    sub.add_argument(
+        "--lesson",
+        action="append",
+        metavar="ID",
+        help="a lesson to give points for (default: all that were begun)",
+    )
 
 
-@command("export", add_class_options, add_export_options)
+@command("export", add_class_options, add_export_options, add_gradebook_options)
 def export(options: Namespace) -> None:
-    """Write a class's answers as CSV, and a summary for each student."""
-    from umap_lab.classroom.export import answers_csv, summary_csv
+    """Write a class's answers as CSV, a summary for each student, or their points."""
+    from umap_lab.classroom.export import answers_csv, class_gradebook, summary_csv
     from umap_lab.classroom.limits import checked_name
     from umap_lab.classroom.store import Store, default_path
+    from umap_lab.teaching.course import load_course
 
     path = options.store or default_path()
-    store_files = [Path(f"{path}{ending}") for ending in ("", "-wal", "-shm")]
-    check_output(options.output, *store_files)
-    if options.summary:
-        check_output(options.summary, options.output, *store_files)
+    files = [file for file in (options.output, options.summary, options.gradebook) if file]
+    if not files:
+        raise InputError("Name a file to write, with -o, --summary or --gradebook.")
+    if (options.roster or options.lesson) and not options.gradebook:
+        raise InputError("--roster and --lesson are for a gradebook. Name its file with --gradebook.")
+    check_outputs(files, [options.roster, *(Path(f"{path}{ending}") for ending in ("", "-wal", "-shm"))])
     with closing(Store(path)) as store:
-        students = store.students(store.find(checked_name(options.name)).id)
+        info = store.find(checked_name(options.name))
+        students = store.students(info.id)
+    if options.gradebook:
+        own = Path(info.lessons) if info.lessons and Path(info.lessons).exists() else None
+        gradebook = class_gradebook(info.name, load_course(own), options.lesson, students)
+        write_gradebook(gradebook, options.gradebook, options)
     for file, write in ((options.output, answers_csv), (options.summary, summary_csv)):
         if file:
             file.write_text(write(students), encoding="utf-8", newline="")
     answers = sum(len(student.answers) for student in students)
-    print(f"Wrote {options.output}. Students: {len(students):,}. Answers: {answers:,}.", file=sys.stderr)
+    names = " and ".join(map(str, files))
+    print(f"Wrote {names}. Students: {len(students):,}. Answers: {answers:,}.", file=sys.stderr)
+
+
+def write_gradebook(gradebook: "Gradebook", file: Path, options: Namespace) -> None:
+    from umap_lab.classroom.filling import filled
+    from umap_lab.classroom.roster import read_roster
+
+    if options.roster is None:
+        file.write_text(gradebook.csv(), encoding="utf-8", newline="")
+        return
+    copy = filled(read_roster(options.roster, options.id), gradebook, options.column)
+    file.write_bytes(copy.content)
+    print(*copy.remarks, sep="\n")
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    """No file may be written over one that is read, or over another that is written."""
+    in_use = [path for path in inputs if path]
+    for output in filter(None, outputs):
+        check_output(output, *in_use)
+        in_use.append(output)

@@ -37,7 +37,7 @@ class Number(Form):
     note = f"to within {TOLERANCE}"
 
     def read(self, text: str) -> float:
-        return read_number(text)
+        return read_number(text, comma="decimal")
 
     def write(self, answer: float) -> str:
         return short(answer)
@@ -53,7 +53,7 @@ class Count(Number):
     note = "a whole number"
 
     def read(self, text: str) -> float:
-        if (count := read_number(text)) < 0 or not count.is_integer():
+        if (count := read_number(text, comma="decimal")) < 0 or not count.is_integer():
             raise InputError(f"{quoted(text)} is not a count. Type a whole number.")
         return count
 

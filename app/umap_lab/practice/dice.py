@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -56,8 +55,8 @@ class Dice:
 
 def case(points: Floats, **settings: Any) -> Snapshot:
     dataset = Dataset("practice", "Practice points", points, numbered(len(points), "P"), numbered(2, "F"))
-    return Snapshot(Settings(data=dataset.name, shelf=(dataset,), **settings))
+    return Snapshot(Settings.of(dataset).replaced(**settings))
 
 
 def inspecting(s: Snapshot, i: int) -> Settings:
-    return replace(s.settings, point=s.ids[i])
+    return s.settings.replaced(point=s.ids[i])

@@ -1,6 +1,6 @@
 """One learner's practice: answer, take a hint, move on. Each move returns a new drill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -79,11 +79,13 @@ class Attempt:
     hints: int
     slip: str  # The slip's id; empty if the answer is right or matches none
     slip_name: str
+    raw: str  # As it was sent, so that it can be judged again
 
 
 @dataclass(frozen=True)
 class Drill:
     progress: Progress
+    kinds: tuple[str, ...] = tuple(KINDS)  # Those on offer; homework offers fewer.
 
     @classmethod
     def begin(cls, seed: str = FIRST_SEED) -> Self:
@@ -99,7 +101,7 @@ class Drill:
 
     @property
     def kind(self) -> Kind:
-        return KINDS.get(self.place.kind) or next(iter(KINDS.values()))
+        return KINDS.get(self.place.kind) or KINDS[self.kinds[0]]
 
     @property
     def work(self) -> Work:
@@ -130,7 +132,7 @@ class Drill:
 
     def with_seed(self, seed: str) -> Self:
         """Mastery stays, and so does the place in the set that is left."""
-        return type(self)(self.progress.but(seed=sets.read_seed(seed)))
+        return self._with_progress(seed=sets.read_seed(seed))
 
     def answer(self, text: str) -> tuple[Self, Attempt]:
         self._check_open()
@@ -146,7 +148,9 @@ class Drill:
             outcome="right" if right else "open",
         )
         name = slip.name if slip else ""
-        attempt = Attempt(self.kind.id, self.number, said, right, work.attempts, work.hints, work.slip, name)
+        attempt = Attempt(
+            self.kind.id, self.number, said, right, work.attempts, work.hints, work.slip, name, raw=text
+        )
         return self._with_work(work), attempt
 
     def hint(self) -> Self:
@@ -160,18 +164,18 @@ class Drill:
         """A missed kind whose turn has come, or else the earliest exercise not yet finished."""
         if self.is_open:
             raise InputError("Answer this exercise first, or take its hints to the end.")
-        waiting = {kind: due for kind in KINDS if (due := self.skill(kind).due) is not None}
+        waiting = {kind: due for kind in self.kinds if (due := self.skill(kind).due) is not None}
         ready = [kind for kind, due in waiting.items() if due <= self.finished]
         # Never two returns in a row, or a learner who keeps missing would meet no new kind.
         if ready and not self.place.returned:
             return self._turn_to(min(ready, key=waiting.__getitem__), returned=True)
-        rested = [kind for kind in KINDS if kind not in waiting] or list(KINDS)
+        rested = [kind for kind in self.kinds if kind not in waiting] or list(self.kinds)
         return self._turn_to(min(rested, key=lambda kind: self._unfinished(kind).round))
 
     def choose(self, kind: str) -> Self:
         """Practice one kind. An exercise that is left open keeps its attempts and hints."""
-        if kind not in KINDS:
-            raise InputError("There is no such kind of exercise.")
+        if kind not in self.kinds:
+            raise InputError("There is no such kind of exercise here.")
         return self._turn_to(kind)
 
     def _check_open(self) -> None:
@@ -196,9 +200,12 @@ class Drill:
             streak=skill.streak + 1 if work.unaided else 0,
             due=None if work.unaided else self.finished + 1 + RETURNS_AFTER,
         )
-        return type(self)(drill.progress.but(skills=self.progress.skills | {kind: skill}))
+        return drill._with_progress(skills=self.progress.skills | {kind: skill})
 
     def _with_place(self, place: Place) -> Self:
         key = sets.folded(self.seed)
         others = [entry for entry in self.progress.places.items() if entry[0] != key]
-        return type(self)(self.progress.but(places=dict([*others, (key, place)][-MOST_SEEDS:])))
+        return self._with_progress(places=dict([*others, (key, place)][-MOST_SEEDS:]))
+
+    def _with_progress(self, **changes: Any) -> Self:
+        return replace(self, progress=self.progress.but(**changes))

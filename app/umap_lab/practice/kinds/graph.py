@@ -28,7 +28,7 @@ def union(dice: Dice) -> Cases:
         i, j = s.inspected, dice.one_of(s.row(s.inspected).kept[1:])
         givens = [shown(s, "u", i, j), shown(s, "u", j, i)]
         u, v = (given.value for given in givens)
-        if u < 0.1 or one_way != (i not in s.row(j).kept) or not untied(s, j, s.settings.neighbors):
+        if u < 0.1 or one_way != (i not in s.row(j).kept) or not untied(s, j, s.settings["neighbors"]):
             continue
         at_least = "The union is at least as strong as the stronger one."
         slips = [

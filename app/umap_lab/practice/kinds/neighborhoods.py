@@ -25,7 +25,7 @@ from umap_lab.practice.working import Step, step
 
 def miscounted(s: Snapshot, counted: object, not_counted: object) -> Slip:
     """The slip that takes one convention for the other."""
-    if s.settings.convention == "paper":
+    if s.settings["convention"] == "paper":
         feedback = (
             "You counted the point itself among its k. In the paper's convention, k counts others only."
         )
@@ -37,7 +37,7 @@ def miscounted(s: Snapshot, counted: object, not_counted: object) -> Slip:
 @kind("Neighbors", "Pick the neighbors")
 def neighbors(dice: Dice) -> Cases:
     for s in plain_rows(dice, 8, neighbors=dice.one_of([3, 4, 5]), convention=dice.one_of([*CONVENTIONS])):
-        i, me, k = s.inspected, s.settings.point, s.settings.neighbors
+        i, me, k = s.inspected, s.settings.view.point, s.settings["neighbors"]
         row, order = s.row(i), names(s, ranked(s, i))
         if row.distance[ranked(s, i)[len(row.kept)]] - row.kept_distances[-1] < 3 * CLEAR_GAP:
             continue  # The eye should see the gap too.
@@ -74,7 +74,7 @@ def neighbors(dice: Dice) -> Cases:
 def rho(dice: Dice) -> Cases:
     twins = dice.one_of([False, True])
     for s in plain_rows(dice, twins=twins, neighbors=5 if twins else dice.one_of([3, 4])):
-        i, me, row = s.inspected, s.settings.point, s.row(s.inspected)
+        i, me, row = s.inspected, s.settings.view.point, s.row(s.inspected)
         if not untied(s, i, 1 + twins):
             continue
         zero = (

@@ -44,7 +44,7 @@ def names(s: Snapshot, rows: list[int]) -> list[str]:
 
 
 def with_k(s: Snapshot) -> str:
-    return f"k = {s.settings.neighbors}, in {CONVENTIONS[s.settings.convention]}."
+    return f"k = {s.settings['neighbors']}, in {CONVENTIONS[s.settings['convention']]}."
 
 
 def distances(s: Snapshot, i: int, rows: list[int]) -> list[Value]:

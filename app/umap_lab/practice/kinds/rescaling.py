@@ -30,7 +30,7 @@ from umap_lab.practice.working import Step, shown, step
 def _rescaled(s: Snapshot, factor: int, *features: int) -> Snapshot:
     settings = s.settings
     for feature in features:
-        settings = replace(settings, points=what_if.rescale(settings.dataset, feature, factor))
+        settings = settings.replaced(points=what_if.rescale(settings.dataset, feature, factor))
     return Snapshot(settings)
 
 
@@ -38,7 +38,7 @@ def _rescaled(s: Snapshot, factor: int, *features: int) -> Snapshot:
 def rescale_all(dice: Dice) -> Cases:
     factor, asks_sigma = dice.one_of([2, 3, 4, 5]), dice.one_of([False, True])
     for s in plain_rows(dice, neighbors=3):
-        i, me, j = s.inspected, s.settings.point, dice.one_of(s.row(s.inspected).kept[1:])
+        i, me, j = s.inspected, s.settings.view.point, dice.one_of(s.row(s.inspected).kept[1:])
         after = _rescaled(s, factor, 0, 1)
         givens = [shown(s, "distance", i, j), shown(s, "rho", i), shown(s, "sigma", i)]
         d, old_rho, old_sigma = (given.value for given in givens)
@@ -124,7 +124,7 @@ def rescale_all(dice: Dice) -> Cases:
 def rescale_one(dice: Dice) -> Cases:
     factor, f = dice.one_of([3, 4, 5]), dice.one_of([0, 1])
     for s in plain_rows(dice, 6):
-        i, me, row, feature = s.inspected, s.settings.point, s.row(s.inspected), s.dataset.features[f]
+        i, me, row, feature = s.inspected, s.settings.view.point, s.row(s.inspected), s.dataset.features[f]
         after, opposite = _rescaled(s, factor, f), _rescaled(s, factor, 1 - f)
         old, new, wrong = (ranked(each, i)[0] for each in (s, after, opposite))
         if new in (old, wrong) or not untied(after, i, 1):

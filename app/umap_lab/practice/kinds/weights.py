@@ -38,7 +38,7 @@ def without_rho(answer: float) -> Slip:
 def weight(dice: Dice) -> Cases:
     twins = dice.one_of([False, False, True])
     for s in plain_rows(dice, twins=twins, neighbors=6 if twins else dice.one_of([3, 4, 5])):
-        i, me = s.inspected, s.settings.point
+        i, me = s.inspected, s.settings.view.point
         j = s.row(i).kept[0] if twins else dice.one_of(s.row(i).kept[1:])
         other, answer = s.ids[j], value(s, "u", i, j)
         givens = [
@@ -123,7 +123,7 @@ def row_sum(dice: Dice) -> Cases:
 def _solved_sum(dice: Dice) -> Cases:
     k = dice.one_of([4, 5, 6, 7])
     for s in plain_rows(dice, 9, neighbors=k, convention=dice.one_of([*CONVENTIONS])):
-        i, me, kept = s.inspected, s.settings.point, len(s.row(s.inspected).kept)
+        i, me, kept = s.inspected, s.settings.view.point, len(s.row(s.inspected).kept)
         yield Exercise(
             s.settings,
             f"{with_k(s)} The search has found σ for **{me}**. "
@@ -141,7 +141,7 @@ def _solved_sum(dice: Dice) -> Cases:
                 Slip(
                     "target-miscounted",
                     "The point counted or not counted in the target",
-                    math.log2(k + 1 if s.settings.convention == "paper" else k - 1),
+                    math.log2(k + 1 if s.settings["convention"] == "paper" else k - 1),
                     "You changed k by one for the point itself. Both conventions aim at the same target.",
                 ),
             ],
@@ -162,7 +162,7 @@ def _solved_sum(dice: Dice) -> Cases:
 
 def _trial_sum(dice: Dice) -> Cases:
     for s in plain_rows(dice, neighbors=3, sigma=dice.one_of([0.5, 0.8, 1.5, 2, 2.5, 4])):
-        i, me, row = s.inspected, s.settings.point, s.row(s.inspected)
+        i, me, row = s.inspected, s.settings.view.point, s.row(s.inspected)
         answer = value(s, "trial_sum", i)
         if answer < 1.2:
             continue
@@ -213,9 +213,9 @@ def _trial_sum(dice: Dice) -> Cases:
 def sigma(dice: Dice) -> Cases:
     k, low = dice.one_of([3, 4, 5, 6]), dice.one_of([False, True])
     for solved in plain_rows(dice, 8, neighbors=k):
-        i, me = solved.inspected, solved.settings.point
+        i, me = solved.inspected, solved.settings.view.point
         trial = round(solved.row(i).sigma * dice.one_of([0.6, 0.7, 0.8] if low else [1.3, 1.6, 2]), 1)
-        s = Snapshot(replace(solved.settings, sigma=max(trial, 0.1)))
+        s = Snapshot(solved.settings.replaced(sigma=max(trial, 0.1)))
         total, target = shown(s, "trial_sum", i), shown(s, "target")
         if not (
             math.log(k) + 0.05 < total.value < target.value - 0.05
