@@ -3,16 +3,16 @@
 The thresholds were chosen on seeds under 1,000. The tests and the benchmark use later ones.
 """
 
-from collections import Counter, deque
+from collections import Counter
 
 import numpy as np
 
 from umap_lab.core.checks.islands import find_islands
-from umap_lab.core.checks.links import REACH, mutual_links, weigh_island
+from umap_lab.core.checks.links import find_links, weigh_island
 from umap_lab.core.curve import fit_curve
 from umap_lab.core.embedding import seeded_fit
 from umap_lab.core.graph import build_graph
-from umap_lab.core.neighbors import nearest_neighbors
+from umap_lab.core.types import last
 
 
 def clusters(rng, n):
@@ -58,7 +58,7 @@ CASES = {"clusters": clusters, "ring": ring, "line": line, "noise": noise}
 def own_fit(points, k, seed):
     graph = build_graph(points, k, "umap-learn")
     start = "random" if seed % 2 else "spectral"
-    return deque(seeded_fit(graph.union, points, fit_curve(0.1), start, seed), maxlen=1).pop()
+    return last(seeded_fit(graph.union, points, fit_curve(0.1), start, seed))
 
 
 def judged_islands(kind, seed, sizes=(200, 1500), fit=own_fit):
@@ -66,7 +66,7 @@ def judged_islands(kind, seed, sizes=(200, 1500), fit=own_fit):
     rng = np.random.default_rng(seed)
     points, truth, k = CASES[kind](rng, int(rng.integers(*sizes)))
     island = find_islands(fit(points, k, seed))
-    links = mutual_links(nearest_neighbors(points, REACH))
+    links = find_links(points)
     for number in range(island.max() + 1):
         inside = island == number
         if inside.mean() < 0.95:  # An island that is nearly the whole map makes no claim.
@@ -92,4 +92,4 @@ def widest_tear(seed, n=600):
     points, _, _ = line(np.random.default_rng(seed), n)
     along = np.sort(points[:, 0])[n // 10 : -n // 10]
     inside = points[:, 0] <= along[np.diff(along).argmax()]
-    return weigh_island(mutual_links(nearest_neighbors(points, REACH)), inside)
+    return weigh_island(find_links(points), inside)

@@ -62,3 +62,7 @@ def test_label_agreement():
     labels = np.array([0, 0, 1, 1, 1])
     assert label_agreement(LINE, labels, 1) == 4 / 5
     assert new_label_agreement(np.array([[1.9, 0], [9, 0]]), np.array([0, 1]), LINE, labels, 2) == 3 / 4
+
+
+def test_unlabelled_points_neither_agree_nor_disagree():
+    assert label_agreement(LINE, np.array([0, 0, -1, -1, 1]), 1) == 1

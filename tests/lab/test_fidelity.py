@@ -19,7 +19,7 @@ SCORES = ["recall", "trustworthiness", "distance_correlation", "label_agreement"
 
 
 def snapshot(**changes):
-    return Snapshot(Settings().opened(changes))
+    return Snapshot(Settings().edited_to_suit(changes))
 
 
 def value(s, name, *about):
@@ -71,7 +71,8 @@ def test_the_newest_points_numbers_follow_from_the_data(changes):
         waiting += [ref for ref in found if ref.name.startswith("newest")]
         seen |= found
     assert {"newest_feature", "newest_sigma"} <= {ref.name for ref in seen}
-    assert value(s, "newest_row_sum") == pytest.approx(np.log2(15))
+    nearest = value(s, "newest_weight", int(s.placement.neighbors.indices[-1, 0]))
+    assert value(s, "newest_row_sum") - nearest == pytest.approx(np.log2(15))
 
 
 def test_without_new_points_their_numbers_are_zero_and_say_why():

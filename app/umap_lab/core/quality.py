@@ -1,15 +1,22 @@
 """How faithful a map is to its source. Every score is 1 at best."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space, random_pairs
 from umap_lab.core.neighbors import TIE, nearest_neighbors, neighbors_among
-from umap_lab.core.types import Floats, Indices, InputError, Progress, blocks, no_progress, stage
+from umap_lab.core.types import Floats, Indices, InputError, Points, Progress, blocks, no_progress, stage
 
 # Beyond these sizes a score is an estimate, from a sample that is the same on every call.
 MOST_ROWS = 2000  # that trustworthiness judges
 MOST_TERMS = 4 * 10**9  # judged rows × points × features: a large, wide table has fewer rows judged
 MOST_PAIRS = 100_000  # behind the distance correlation
+JUDGED = 15  # Scores look at this many neighbors whatever k is, so that any two maps can be compared.
+
+
+def judged_count(n: int) -> int:
+    return min(JUDGED, (n - 1) // 2)
 
 
 def point_recall(source_neighbors: Indices, positions: Floats, progress: Progress = no_progress) -> Floats:
@@ -29,14 +36,14 @@ def neighbor_recall(source_neighbors: Indices, positions: Floats, progress: Prog
     return float(point_recall(source_neighbors, positions, progress).mean())
 
 
-def judged_rows(points: Floats) -> Indices:
+def judged_rows(points: Points) -> Indices:
     """Every row of a small table, and a sample of a large one."""
     count = min(MOST_ROWS, 1 + MOST_TERMS // points.size)
     return np.random.default_rng(0).permutation(points.shape[0])[:count]
 
 
 def trustworthiness(
-    points: Floats,
+    points: Points,
     positions: Floats,
     k: int = 15,
     metric: Metric = "euclidean",
@@ -57,7 +64,7 @@ def check_judged(n: int, k: int) -> None:
 
 
 def rank_scores(
-    points: Floats, claimed: Indices, rows: Indices, metric: Metric, progress: Progress = no_progress
+    points: Points, claimed: Indices, rows: Indices, metric: Metric, progress: Progress = no_progress
 ) -> Floats:
     """For each of `rows`: 1 if its `claimed` neighbors are its nearest in `points`, 0 if its furthest.
 
@@ -83,10 +90,21 @@ def mean_ranks(values: Floats, ordered: Floats) -> Floats:
     ) / 2
 
 
-def pair_ranks(
-    points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
-) -> Floats:
-    """Two rows: the rank of each pair's distance in the source, and on the map."""
+class RankSpreads(NamedTuple):
+    """How the ranks of the pairs' distances vary: in the source, on the map, and together."""
+
+    source: float
+    on_map: float
+    covariance: float
+
+    @property
+    def correlation(self) -> float:
+        return self.covariance / (self.source * self.on_map) if self.source and self.on_map else 0.0
+
+
+def rank_spreads(
+    points: Points, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
+) -> RankSpreads:
     n = len(positions)
     if n * (n - 1) // 2 <= MOST_PAIRS:
         first, second = np.triu_indices(n, 1)
@@ -94,22 +112,33 @@ def pair_ranks(
         first, second = random_pairs(n, MOST_PAIRS)
     source = Space.of(points, points, metric).pairs(first, second, progress)
     on_map = Space.of(positions, positions, "euclidean").pairs(first, second)
-    return np.array([mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)])
+    ranks = [mean_ranks(distances, np.sort(distances)) for distances in (source, on_map)]
+    return RankSpreads(float(ranks[0].std()), float(ranks[1].std()), float(np.cov(ranks, bias=True)[0, 1]))
 
 
 def distance_correlation(
-    points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
+    points: Points, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
 ) -> float:
     """Spearman's rank correlation of source and map distances; 0 where either are all equal."""
-    ranks = pair_ranks(points, positions, metric, progress)
-    return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else 0.0
+    return rank_spreads(points, positions, metric, progress).correlation
+
+
+def label_matches(
+    positions: Floats, labels: Indices, k: int, progress: Progress = no_progress
+) -> tuple[int, int]:
+    """How often one of a point's k nearest on the map carries its label, and how often both have a label.
+
+    A negative label means none.
+    """
+    theirs, own = labels[nearest_neighbors(positions, k, progress=progress).indices], labels[:, None]
+    labelled = (theirs >= 0) & (own >= 0)
+    return int((labelled & (theirs == own)).sum()), int(labelled.sum())
 
 
 def label_agreement(positions: Floats, labels: Indices, k: int, progress: Progress = no_progress) -> float:
-    """The share of each point's k nearest on the map that carry its label."""
-    return float(
-        np.mean(labels[nearest_neighbors(positions, k, progress=progress).indices] == labels[:, None])
-    )
+    """The share of each point's k nearest on the map that carry its label. Unlabelled points do not count."""
+    matches, compared = label_matches(positions, labels, k, progress)
+    return matches / max(1, compared)
 
 
 def new_label_agreement(

@@ -3,8 +3,7 @@ import pytest
 
 from island_cases import CASES, tally, widest_tear
 from umap_lab.core.checks.islands import STRAY, find_islands
-from umap_lab.core.checks.links import REACH, edge_ends, mutual_links, weigh_island
-from umap_lab.core.neighbors import nearest_neighbors
+from umap_lab.core.checks.links import edge_ends, find_links, weigh_island
 
 
 def clouds(sizes, features=2, apart=30):
@@ -15,7 +14,7 @@ def clouds(sizes, features=2, apart=30):
 
 
 def weigh(points, inside):
-    return weigh_island(mutual_links(nearest_neighbors(points, min(REACH, len(points) - 1))), inside)
+    return weigh_island(find_links(points), inside)
 
 
 @pytest.mark.parametrize("kind", CASES)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from umap_lab.core.checks.stability import align, point_stability, refit, stays_apart
+from umap_lab.core.checks.stability import align, compare, fit_again, point_stability, stays_apart
 
 RNG = np.random.default_rng(0)
 
@@ -17,7 +17,7 @@ def test_a_true_gap_stays_and_an_invented_gap_and_a_misplaced_point_do_not():
     drawn = np.where(np.arange(240) < 120, points[:, 1] > 0, 2)  # The map tears the first cloud in two.
     positions = points[:, :2] + np.array([[0, 0], [0, 20], [0, 0]])[drawn]
     positions[-1], drawn[-1] = positions[0], drawn[0]
-    refits = refit(points, positions)
+    refits = compare(fit_again(points), positions)
     assert len({each.seed for each in refits}) == 5 and len({each.k for each in refits}) > 2
     assert all(stays_apart(each.island, drawn == 1, drawn == 2) for each in refits)
     assert not any(stays_apart(each.island, drawn == 0, drawn == 1) for each in refits)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from umap_lab.core.types import Floats, Indices
+from umap_lab.core.types import Floats, Indices, Points
 
 MOST_VALUES = 2_000_000  # A group that stores more is described by a sample of its rows.
 FEWEST_SAMPLED = 200  # rows, however wide the table
@@ -22,7 +21,7 @@ class Profile:
     rows_read: int
 
 
-def profile(table: Floats | csr_array, rows: Indices) -> Profile:
+def profile(table: Points, rows: Indices) -> Profile:
     most = max(FEWEST_SAMPLED, MOST_VALUES * table.shape[0] // max(1, table.size))
     if len(rows) > most:
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

@@ -13,9 +13,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from umap_lab.core.neighbors import Neighbors
+from umap_lab.core.distances import Metric
+from umap_lab.core.neighbors import nearest_neighbors
 from umap_lab.core.quality import shared_counts
-from umap_lab.core.types import Flags, Floats, Indices, Progress, blocks, no_progress
+from umap_lab.core.types import Flags, Floats, Indices, Points, Progress, blocks, no_progress, stage
 
 REACH = 30  # neighbors. It must step over the chance gaps in a sample, which is where a map tears.
 LEAST_REACH = 15
@@ -31,6 +32,7 @@ Verdict = Literal["backed", "joined", "thin"]
 class Links:
     """Each pair of points that list each other, once."""
 
+    neighbors: Indices  # Each point's list, nearest first
     first: Indices
     second: Indices
     rank: Indices  # The later of the two places at which they list each other, from 1
@@ -47,17 +49,20 @@ class Evidence:
     middle: float  # The weight across a typical cut through the group
 
     @property
+    def ratio(self) -> float:
+        return self.shore / self.middle if self.middle else float(self.shore > 0)
+
+    @property
     def verdict(self) -> Verdict:
-        if self.shore > JOINED_ABOVE * self.middle and self.shore_links >= min(
-            FEWEST_LINKS, max(1, self.size)
-        ):
+        if self.ratio > JOINED_ABOVE and self.shore_links >= min(FEWEST_LINKS, self.size):
             return "joined"
-        if self.shore < BACKED_BELOW * self.middle and self.size >= FEWEST_POINTS:
+        if self.middle and self.ratio < BACKED_BELOW and self.size >= FEWEST_POINTS:
             return "backed"
         return "thin"
 
 
-def mutual_links(neighbors: Neighbors, progress: Progress = no_progress) -> Links:
+def find_links(points: Points, metric: Metric = "euclidean", progress: Progress = no_progress) -> Links:
+    neighbors = nearest_neighbors(points, min(REACH, points.shape[0] - 1), metric, stage(progress, 0, 0.9))
     lists = neighbors.indices
     n, k = lists.shape
     listing, listed = np.repeat(np.arange(n), k), lists.ravel()
@@ -66,11 +71,11 @@ def mutual_links(neighbors: Neighbors, progress: Progress = no_progress) -> Link
     mutual = (place_back > 0) & (listing < listed)
     first, second = listing[mutual], listed[mutual]
     common = np.empty(len(first))
-    for block in blocks(len(first), 2 * k, progress):
+    for block in blocks(len(first), 2 * k, stage(progress, 0.9, 1)):
         common[block] = shared_counts(lists[first[block]], lists[second[block]])
     rank = np.maximum(place, place_back)[mutual]
     # Each also has the other, so that two points with the same neighbors weigh 1.
-    return Links(first, second, rank, neighbors.distances.ravel()[mutual], (common + 1) / k)
+    return Links(lists, first, second, rank, neighbors.distances.ravel()[mutual], (common + 1) / k)
 
 
 def weigh_island(links: Links, inside: Flags) -> Evidence:

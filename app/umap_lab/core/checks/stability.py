@@ -1,6 +1,5 @@
 """Fit the same data again with other seeds and other k, and see which points and gaps stay."""
 
-from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,24 +9,43 @@ from umap_lab.core.checks.islands import STRAY, find_islands, map_width
 from umap_lab.core.curve import fit_curve
 from umap_lab.core.distances import Metric
 from umap_lab.core.embedding import seeded_fit
-from umap_lab.core.graph import build_graph
+from umap_lab.core.graph import graph_of
 from umap_lab.core.neighbors import Neighbors, nearest_neighbors
-from umap_lab.core.types import Flags, Floats, Indices, Progress, no_progress, stage
+from umap_lab.core.quality import judged_count
+from umap_lab.core.types import Flags, Floats, Indices, Points, Progress, last, no_progress, stage
 
 REFIT_NEIGHBORS = (10, 15, 15, 30, 50)  # With seeds 1 to 5. As in umap-learn, they count the point itself.
 MIN_DIST = 0.1
-COMPANIONS = 15  # A point's nearest on the first map
 NEAR = 0.1  # of the map's width
-MOSTLY = 0.9
+MOST_MIXED = 0.1  # of the smaller of two groups may share an island with the other
 
 
 @dataclass(frozen=True)
-class Refit:
+class Fit:
     seed: int
     k: int
-    positions: Floats  # Aligned with the first map
+    positions: Floats
+
+
+@dataclass(frozen=True)
+class Refit(Fit):
+    """A fit that has been laid over the first map."""
+
     island: Indices
-    stayed: Indices  # For each point, how many of its companions are still near it
+    stayed: Indices  # For each point, how many of its nearest on the first map are still near it
+
+
+def fit_again(points: Points, metric: Metric = "euclidean", progress: Progress = no_progress) -> list[Fit]:
+    ks = [min(k, max(3, points.shape[0] // 2)) for k in REFIT_NEIGHBORS]
+    parts = len(ks) + 1
+    widest = nearest_neighbors(points, max(ks) - 1, metric, stage(progress, 0, 1 / parts))
+    fits = []
+    for seed, k in enumerate(ks, start=1):
+        graph = graph_of(Neighbors(widest.indices[:, : k - 1], widest.distances[:, : k - 1]), k)
+        part = stage(progress, seed / parts, (seed + 1) / parts)
+        positions = last(seeded_fit(graph.union, points, fit_curve(MIN_DIST), seed=seed, progress=part))
+        fits.append(Fit(seed, k, positions))
+    return fits
 
 
 def align(positions: Floats, target: Floats) -> Floats:
@@ -39,44 +57,31 @@ def align(positions: Floats, target: Floats) -> Floats:
     return centred @ turn * resize + target.mean(axis=0)
 
 
-def companion_count(n: int) -> int:
-    return min(COMPANIONS, (n - 1) // 2)
-
-
-def still_near(companions: Neighbors, positions: Floats, width: float) -> Indices:
-    """A companion is still near within a tenth of the map's width, or within twice its old distance."""
-    distances = np.linalg.norm(positions[companions.indices] - positions[:, None], axis=2)
-    return (distances <= np.maximum(NEAR * width, 2 * companions.distances)).sum(axis=1)
-
-
-def refit(
-    points: Floats, positions: Floats, metric: Metric = "euclidean", progress: Progress = no_progress
-) -> list[Refit]:
-    n, count = len(positions), len(REFIT_NEIGHBORS)
-    companions, width = nearest_neighbors(positions, companion_count(n)), map_width(positions)
+def compare(fits: list[Fit], positions: Floats, progress: Progress = no_progress) -> list[Refit]:
+    """A neighbor is still near within a tenth of the map's width, or within twice its old distance."""
+    before = nearest_neighbors(positions, judged_count(len(positions)), progress=progress)
+    near = np.maximum(NEAR * map_width(positions), 2 * before.distances)
     refits = []
-    for done, usual_k in enumerate(REFIT_NEIGHBORS):
-        seed, k = done + 1, min(usual_k, max(3, n // 2))
-        part = stage(progress, done / count, (done + 1) / count)
-        graph = build_graph(points, k, "umap-learn", metric, progress=stage(part, 0, 0.2))
-        epochs = seeded_fit(graph.union, points, fit_curve(MIN_DIST), seed=seed, progress=stage(part, 0.2, 1))
-        fitted = align(deque(epochs, maxlen=1).pop(), positions)
-        refits.append(Refit(seed, k, fitted, find_islands(fitted), still_near(companions, fitted, width)))
+    for fit in fits:
+        aligned = align(fit.positions, positions)
+        distances = np.linalg.norm(aligned[before.indices] - aligned[:, None], axis=2)
+        refits.append(Refit(fit.seed, fit.k, aligned, find_islands(aligned), (distances <= near).sum(axis=1)))
     return refits
 
 
 def point_stability(refits: list[Refit]) -> Floats:
-    """For each point, the share of its companions that stay near it, over all refits."""
-    stayed = np.mean([each.stayed for each in refits], axis=0)
-    return stayed / companion_count(len(stayed))
+    """For each point, the share of its nearest on the first map that stay near it, over all refits."""
+    stayed = np.mean([refit.stayed for refit in refits], axis=0)
+    return stayed / judged_count(len(stayed))
 
 
 def stays_apart(island: Indices, group: Flags, others: Flags) -> bool:
-    """Whether open water lies between two groups: each is mostly on islands that hardly hold the other."""
-    place, count = island - STRAY, island.max() - STRAY + 1
-    ours, theirs = (np.bincount(place[rows], minlength=count)[1:] for rows in (group, others))
-    mixed = np.minimum(ours, theirs).sum()
-    return bool(mixed <= (1 - MOSTLY) * min(group.sum(), others.sum()))
+    """Whether open water lies between two groups, so that hardly any of them share an island."""
+    on_land, count = island != STRAY, island.max() + 1
+    ours = np.bincount(island[group & on_land], minlength=count)
+    theirs = np.bincount(island[others & on_land], minlength=count)
+    smaller = min(ours.sum(), theirs.sum())
+    return bool(smaller and np.minimum(ours, theirs).sum() <= MOST_MIXED * smaller)
 
 
 def centre_gap(positions: Floats, group: Flags, others: Flags) -> float:

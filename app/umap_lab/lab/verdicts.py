@@ -1,0 +1,46 @@
+"""Scores and evidence in plain words."""
+
+from umap_lab.core.checks.links import FEWEST_POINTS, Evidence
+from umap_lab.lab.expressions import Ref
+from umap_lab.lab.quantities import look_up
+from umap_lab.lab.snapshot import Snapshot
+
+HEADLINES = {
+    "backed": "The data backs this island",
+    "joined": "The data does not back this island",
+    "thin": "The evidence is thin",
+}
+
+
+def caption(s: Snapshot) -> str:
+    """The one score that goes beside a map's title."""
+    _, percent = look_up(s, Ref("neighbors_kept"))
+    return f"keeps {percent:.0f}% of neighbors"
+
+
+def scores_in_words(s: Snapshot) -> list[str]:
+    _, correlation = look_up(s, Ref("distance_correlation"))
+    return [caption(s), f"keeps the order of distances {how_well(correlation)}"]
+
+
+def how_well(correlation: float) -> str:
+    """A distance correlation as an adverb."""
+    for least, words in ((0.9, "very well"), (0.7, "well"), (0.4, "roughly")):
+        if correlation >= least:
+            return words
+    return "poorly"
+
+
+def reason(evidence: Evidence) -> str:
+    """Why an island gets its verdict."""
+    if evidence.verdict == "backed":
+        return "In the data too, there is a gap between these points and the rest."
+    if evidence.verdict == "joined":
+        return "In the data, these points carry on into others, with no clear gap."
+    if evidence.size < FEWEST_POINTS:
+        return "So few points can lie apart by chance."
+    if not evidence.middle:
+        return (
+            "These points are hardly linked to each other, so there is nothing to compare their shore with."
+        )
+    return "The data thins out round these points, but not enough to call it a gap."
