@@ -1,198 +1,206 @@
-"""Replay a lesson through the real flow, and name every mistake with its place."""
+"""Replays a lesson through the real flow, and notes every mistake with its place."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from itertools import chain, islice, product
+from collections.abc import Collection, Iterator
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted
-from umap_lab.lab.quantities import QUANTITIES, WHOLES, resolve
-from umap_lab.lab.settings import FIELDS, applies, differences
-from umap_lab.teaching.claims import Evidence
-from umap_lab.teaching.course import Lesson, at, check_name
+from umap_lab.lab.quantities import QUANTITIES, WHOLES
+from umap_lab.lab.settings import Settings, applies
+from umap_lab.teaching.changes import changed, changes_of
+from umap_lab.teaching.claims import QUOTATION, Evidence
+from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.flow import Flow
-from umap_lab.teaching.lesson import FREE, Choice, Experiment
+from umap_lab.teaching.groups import rows_of
+from umap_lab.teaching.lesson import Choice, Step
+from umap_lab.teaching.mistakes import Mistakes, check_name
 from umap_lab.teaching.prose import prose
+from umap_lab.teaching.reading import placed_steps
+from umap_lab.teaching.solving import after, right_moves
 
 OTHER_SEEDS = 3  # A claim about a seeded fit must hold for these too.
-MOST_TRIES = 3000  # in the search for settings that meet an `until`
-Edits = list[dict[str, object]]
+PLAIN_TEXTS = ("text", "question", "task", "hint", "nudge", "why", "write", "takeaway", "next")
 
 
-def audit(lesson: Lesson, views: Mapping[str, object]) -> list[str]:
-    problems: list[str] = []
-
-    @contextmanager
-    def checking(place: str) -> Iterator[None]:
-        try:
-            with at(f"{lesson.path}: {place}"):
-                yield
-        except InputError as error:
-            problems.append(str(error))
-
+def audit(lesson: Lesson, views: Collection[str], mistakes: Mistakes | None = None) -> list[str]:
+    """The lesson's mistakes, after those that were noted while it was read."""
+    mistakes = mistakes or Mistakes()
     worlds = _reseeded(lesson)
-    for name, step in lesson.steps.items():
-        place = lesson.place_of(name)
-        flow = Flow(lesson, name, lesson.runs[step.start])
-        found = len(problems)
-        with checking(f"{place}.views"):
-            for view in (*step.views, *step.tabs):
-                check_name("view", view, views)
-        if step.card:
-            with checking(f"{place}.card"):
-                resolve(flow.evidence.snapshot("now"), step.card)
-        for control in step.controls:
-            with checking(f"{place}.allowed.{control}"):
-                _check_limit(flow, control)
-        for key, text in _texts(flow):
-            with checking(f"{place}.{key}"):
-                _check_text(flow.evidence.fill(text))
-        if name == FREE:
+    for place, written in placed_steps(lesson.file):
+        if written.id not in lesson.steps:
             continue
-        for key, choices in _questions(flow.experiment):
-            with checking(f"{place}.{key}"):
-                _check_choices(choices, worlds)
-        with checking(place):
-            _check_quantities(flow, worlds[""])
-        if len(problems) == found:
-            with checking(f"{place}.{'goal' if flow.experiment.goal else 'until'}"):
-                _replay(flow)
-    return problems
+        flow = Flow.begin(lesson, written.id)
+        with mistakes.at(place):
+            _check_screen(flow, views, mistakes)
+            _check_quantities(flow, mistakes)
+            _check_questions(flow, worlds, mistakes)
+            _check_texts(flow, mistakes)
+            if not mistakes.concern(place) and mistakes.broken.isdisjoint(_runs_to_reach(flow.step)):
+                _replay(flow, mistakes)
+    return [f"{lesson.path}: {mistake}" for mistake in dict.fromkeys(mistakes.found)]
 
 
-def solution(flow: Flow) -> Edits:
-    """Edits, one control at a time, that take a flow from its start to its goal."""
-    if flow.goal_met:
-        raise InputError("The goal is already met at the start.")
-    if flow.experiment.goal is None:
-        return _search(flow)
-    goal, edits = flow.lesson.runs[flow.experiment.goal], []
-    for name in FIELDS:
-        if name in differences(flow.settings, goal) and name in flow.step.controls:
-            edits.append({name: getattr(goal, name)})
-            with at("The goal cannot be reached"):
-                flow = flow.edit(edits[-1])
-    if not flow.goal_met:
-        missing = listed([name for name in differences(flow.settings, goal) if name != "point"])
-        raise InputError(f"The goal cannot be reached with the controls shown: it needs {missing}.")
-    return edits
+def solution(flow: Flow) -> list[dict[str, object]]:
+    """Old name, until its users have moved on to `solving`."""
+    if flow.asking == "prediction":
+        flow = after(flow, right_moves(flow))
+    return [dict(move.arguments[0]) for move in right_moves(flow)]
 
 
-def _search(flow: Flow) -> Edits:
-    """Turn one control at a time, then all together."""
-    names = [name for name in FIELDS if name in flow.step.controls]
-    ranges = [flow.limits.get(name) or flow.settings.allowed(name) for name in names]
-    if endless := [name for name in names if name in ("sigma", "seed") and name not in flow.limits]:
-        raise InputError(f"Say under `allowed` which values {listed(endless)} may take.")
-    options = [
-        [{name: value} for value in allowed.values()] for name, allowed in zip(names, ranges, strict=True)
-    ]
-    for edits in islice(chain(([edit] for edit in chain(*options)), product(*options)), MOST_TRIES):
-        try:
-            turned = flow.edit({name: value for edit in edits for name, value in edit.items()})
-        except InputError:
-            continue
-        if turned.goal_met:
-            return list(edits)
-    raise InputError("The goal cannot be reached with the controls shown.")
-
-
-def _replay(flow: Flow) -> None:
-    experiment, edits = flow.experiment, solution(flow)
-    for answer in [choice.id for choice in experiment.predictions] or ["0"]:
-        tried = flow.predict(answer)
-        for edit in edits:
-            tried = tried.edit(edit)
-        verdict = tried.prediction_verdict()
-        ends = [tried.explain(choice.id) for choice in experiment.explanations] or [tried]
-        if verdict is None or sum(end.record.finished for end in ends) != 1:
-            raise InputError("The experiment cannot be finished.")
-        for _, text in _texts(tried):
-            tried.evidence.fill(text)
+def _runs_to_reach(step: Step) -> set[str | None]:
+    return {step.goal, step.solution, *(button.run for button in step.buttons)}
 
 
 def _reseeded(lesson: Lesson) -> dict[str, Evidence]:
     """The lesson's runs, and the same with other seeds, by the words that name each case."""
     worlds = {"": Evidence(lesson.runs)}
-    for shift in range(1, 1 + OTHER_SEEDS * any(applies(run, "seed") for run in lesson.runs.values())):
-        runs = {
-            name: run.edited({"seed": (run.seed + 100 * shift) % 2**32, "iterations": run.iterations})
-            for name, run in lesson.runs.items()
-        }
-        worlds[f" with every seed raised by {100 * shift}"] = Evidence(runs)
+    if any(applies(run, "seed") for run in lesson.runs.values()):
+        for shift in range(100, 100 * OTHER_SEEDS + 1, 100):
+            runs = {name: _with_seed_raised(run, shift) for name, run in lesson.runs.items()}
+            worlds[f" with every seed raised by {shift}"] = Evidence(runs)
     return worlds
 
 
-def _questions(experiment: Experiment) -> list[tuple[str, list[Choice]]]:
-    return [
-        (key, choices) for key in ("predictions", "explanations") if (choices := getattr(experiment, key))
-    ]
+def _with_seed_raised(run: Settings, shift: int) -> Settings:
+    return run.replaced(seed=(run["seed"] + shift) % 2**32) if applies(run, "seed") else run
 
 
-def _check_text(filled: str) -> None:
-    # Between double quotes, TOML reads the \r of \rho as a carriage return; so too \f, \b and \t.
-    if re.search(r"[\b\f\r]|\$[^$\n]*\t", filled):
-        raise InputError("A backslash got lost. Put this text between three single quotes (''').")
-    for braces in re.finditer(r"\{\s*(\w+)(\.[^\W\d])?[^{}]*\}?", re.sub(r"\$[^$]+\$|`[^`]+`", "", filled)):
-        if braces[2] or braces[1] in QUANTITIES:
-            raise InputError(f"{quoted(braces[0])} should look like {{after.edges}} or {{after.rho(P1):2}}.")
-    prose(filled)
+def _check_screen(flow: Flow, views: Collection[str], mistakes: Mistakes) -> None:
+    step = flow.step
+    for key, names in (("views", step.views), ("tabs", step.tabs), ("inset", filter(None, [step.inset]))):
+        for name in names:
+            with mistakes.at(key):
+                check_name("view", name, views)
+    if not step.views and not step.image:
+        mistakes.add("There is nothing to look at. Give it `views` or an `image`.")
+    for control in flow.limits.keys() & step.controls:
+        with mistakes.at(f"allowed.{control}"):
+            _check_limit(flow, control)
+    for number, button in enumerate(step.buttons, 1):
+        if not button.lesson and flow.lesson.runs.keys() >= _runs_to_reach(step) - {None}:
+            with mistakes.at(f"buttons[{number}]"):
+                changed(flow.lesson, step, flow.settings, changes_of(flow.lesson, step, button))
+    for point in step.movable:
+        with mistakes.at("movable"):
+            flow.settings.dataset.row(point)
 
 
-def _check_choices(choices: list[Choice], worlds: dict[str, Evidence]) -> None:
+def _check_limit(flow: Flow, control: str) -> None:
+    limit = flow.limits[control]
+    values = limit.values()
+    for value in values if len(values) < 30 else (values[0], values[-1]):
+        flow.settings.edited({control: value}, datasets=flow.lesson.datasets)
+    if (start := flow.settings[control]) is not None and start not in limit:
+        raise InputError(f"The step starts at {start}, which its control does not allow.")
+
+
+def _check_quantities(flow: Flow, mistakes: Mistakes) -> None:
+    step, evidence = flow.step, flow.evidence
+    named = [("card", step.card)] if step.card else []
+    named += [("readouts", name) for name in step.readouts]
+    named += [("watch", name) for name in step.watch if name not in WHOLES]
+    named += [("hide", name) for name in step.hide if name not in QUANTITIES]
+    for key, name in named:
+        with mistakes.at(key):
+            evidence.resolve("now", name)
+    for comparison in step.until:
+        with mistakes.at("until"):
+            evidence.holds([comparison])
+    if step.meter:
+        with mistakes.at("meter"):
+            evidence.resolve("now", step.meter.quantity)
+            evidence.value(step.meter.full or 0)
+
+
+def _check_questions(flow: Flow, worlds: dict[str, Evidence], mistakes: Mistakes) -> None:
+    step, evidence = flow.step, worlds[""]
+    for key, choices in (("predictions", step.predictions), ("explanations", step.explanations)):
+        with mistakes.at(key):
+            _check_choices(choices, worlds, mistakes)
+    if forecast := step.forecast:
+        with mistakes.at("forecast"):
+            evidence.number(forecast.quantity)
+            truth = evidence.value(forecast.quantity)
+            for number, slip in enumerate(forecast.slips, 1):
+                with mistakes.at(f"slips[{number}]"):
+                    if abs(evidence.value(slip.value) - truth) <= forecast.tolerance:
+                        raise InputError(f"The slip {slip.value} counts as right.")
+    if target := step.target:
+        for group in (target, *target.slips):
+            with mistakes.at("pick" if step.pick else "lasso"):
+                if not len(rows_of(group, flow.evidence.snapshot("now").dataset)):
+                    raise InputError("No point fits all of `points`, `labels` and `where`.")
+        if step.lasso and not target.is_named:
+            mistakes.add("A lasso needs `points`, `labels` or `where`, to show that it can be drawn.")
+        if step.pick:
+            with mistakes.at("pick.claim"):
+                flow.evidence.holds(target.claim)
+
+
+def _check_choices(choices: list[Choice], worlds: dict[str, Evidence], mistakes: Mistakes) -> None:
+    readable = []
+    for choice in choices:
+        with mistakes.at(choice.id):
+            readable.append(worlds[""].is_right(choice))
+    if not choices or len(readable) < len(choices):
+        return
     if not any(choice.claim or choice.right for choice in choices):
         raise InputError("No choice can be right. Give each a `claim`, or give one `right = true`.")
     expected = None
     for words, evidence in worlds.items():
-        right = []
-        for choice in choices:
-            with at(choice.id):
-                right += [choice.id] * evidence.is_right(choice)
+        right = [choice.id for choice in choices if evidence.is_right(choice)]
         if len(right) != 1:
             raise InputError(f"Exactly one choice must hold, but {listed(right) or 'none'} did{words}.")
-        if right != (expected := expected or right):
+        expected = expected or right
+        if right != expected:
             raise InputError(f"{expected[0]} holds, but {right[0]} does{words}.")
 
 
-def _check_limit(flow: Flow, control: str) -> None:
-    if (limit := flow.limits.get(control)) is None:
-        return
-    values = limit.values()
-    for value in values if len(values) < 30 else (values[0], values[-1]):
-        flow.settings.edited({control: value})
-    if (start := getattr(flow.settings, control)) is not None and start not in limit:
-        raise InputError(f"The step starts at {start}, which its control does not allow.")
+def _check_texts(flow: Flow, mistakes: Mistakes) -> None:
+    for key, text in _texts(flow.step):
+        for quotation in QUOTATION.finditer(text):
+            with mistakes.at(key):
+                flow.evidence.fill(quotation[0])
+        with mistakes.at(key):
+            _check_text(QUOTATION.sub("0", text))
 
 
-def _check_quantities(flow: Flow, evidence: Evidence) -> None:
-    experiment, now = flow.experiment, flow.evidence.snapshot("now")
-    with at("watch"):
-        for name in experiment.watch:
-            if name not in WHOLES:
-                resolve(now, name)
-    with at("hide"):
-        for name in experiment.hide:
-            if name not in QUANTITIES:
-                resolve(now, name)
-    with at("until"):
-        flow.evidence.holds(experiment.until)
-    if forecast := experiment.forecast:
-        with at("forecast"):
-            evidence.number(forecast.quantity)
-            for slip in forecast.slips:
-                if abs(evidence.value(slip.value) - evidence.value(forecast.quantity)) <= forecast.tolerance:
-                    raise InputError(f"The slip {slip.value} counts as right.")
+def _check_text(text: str) -> None:
+    # Between double quotes, TOML reads the \r of \rho as a carriage return; so too \f, \b and \t.
+    if re.search(r"[\b\f\r]|\$[^$\n]*\t", text):
+        raise InputError("A backslash got lost. Put this text between three single quotes (''').")
+    for braces in re.finditer(r"\{\s*(\w+)(\.[^\W\d])?[^{}]*\}?", re.sub(r"\$[^$]+\$|`[^`]+`", "", text)):
+        if braces[2] or braces[1] in QUANTITIES:
+            raise InputError(f"{quoted(braces[0])} should look like {{after.edges}} or {{after.rho(P1):2}}.")
+    prose(text)
 
 
-def _texts(flow: Flow) -> Iterator[tuple[str, str]]:
-    if flow.place == FREE:
-        yield "text", flow.lesson.free.text
-        return
-    experiment = flow.experiment
-    yield from ((key, getattr(experiment, key)) for key in ("question", "task", "hint", "why", "takeaway"))
-    for key, choices in _questions(experiment):
-        for number, choice in enumerate(choices, 1):
-            yield from ((f"{key}[{number}].{part}", getattr(choice, part)) for part in ("text", "feedback"))
-    for number, slip in enumerate(experiment.forecast.slips if experiment.forecast else (), 1):
-        yield f"forecast.slips[{number}].feedback", slip.feedback
+def _texts(step: Step) -> Iterator[tuple[str, str]]:
+    """Every text that may quote a number, with its key."""
+    yield from ((key, getattr(step, key)) for key in PLAIN_TEXTS)
+    pointed = "pick" if step.pick else "lasso"
+    tables = {"meter": step.meter, "image": step.image, pointed: step.target}
+    lists = {key: getattr(step, key) for key in ("predictions", "explanations", "buttons", "beside")}
+    lists["forecast.slips"] = step.forecast.slips if step.forecast else []
+    lists[f"{pointed}.slips"] = step.target.slips if step.target else []
+    for key, entries in lists.items():
+        tables |= {f"{key}[{number}]": entry for number, entry in enumerate(entries, 1)}
+    for key, table in tables.items():
+        for part in ("text", "feedback", "praise", "caption", "note"):
+            yield f"{key}.{part}", getattr(table, part, "")
+
+
+def _replay(flow: Flow, mistakes: Mistakes) -> None:
+    """Complete the step as a learner would, and read its texts again at the goal."""
+    step = flow.step
+    if step.goal or step.until:
+        with mistakes.at("goal" if step.goal else "until"):
+            if not flow.shortfalls:
+                raise InputError("The goal is already met at the start.")
+    while flow.asking:
+        asked, form = flow.asking, flow.form
+        with mistakes.at(str(form) if form in ("pick", "lasso") else "goal" if step.goal else "until"):
+            flow = after(flow, right_moves(flow))
+        if flow.asking == asked:
+            return
+    _check_texts(flow, mistakes)

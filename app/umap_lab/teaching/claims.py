@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 
 from umap_lab.core.types import InputError
-from umap_lab.data.notation import quoted
+from umap_lab.data.notation import quoted, short
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up, resolve
-from umap_lab.lab.settings import FIELDS, Settings
+from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.teaching.course import check_name
-from umap_lab.teaching.lesson import Choice, Claim
+from umap_lab.teaching.lesson import Choice, Claim, Comparison
+from umap_lab.teaching.mistakes import check_name
 
 NAME = r"(?P<run>[^\W\d]\w*)\.(?P<quantity>[A-Za-z_]\w*(?:\((?:[^(){}]|\([^(){}]*\))*\))?)"
 OPERAND = re.compile(rf"\s*(?:(?P<factor>-?\d*\.?\d+)\s*\*\s*)?{NAME}\s*")
 QUOTATION = re.compile(rf"\{{{NAME}(?::(?P<decimals>\d))?\}}")
+PICKED = re.compile(r"(?<=[(,])\s*picked\s*(?=[,)])")
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+SIGN_WORDS = {"<": "below ", "<=": "at most ", "=": "", "!=": "other than ", ">=": "at least ", ">": "above "}
 QUOTED_DECIMALS = 3
 SAME = 1e-5  # Rounding alone moves a fitted point by a few millionths.
 
@@ -26,17 +29,27 @@ class Evidence:
     """A lesson's runs, each computed when first quoted."""
 
     def __init__(self, runs: Mapping[str, Settings]) -> None:
-        self.runs = {name: Snapshot(settings) for name, settings in runs.items()}
+        self.runs = runs
+        self._snapshots: dict[str, Snapshot] = {}
 
     def snapshot(self, run: str) -> Snapshot:
         check_name("run", run, self.runs)
-        return self.runs[run]
+        if run not in self._snapshots:
+            self._snapshots[run] = Snapshot(self.runs[run])
+        return self._snapshots[run]
+
+    def resolve(self, run: str, name: str) -> Ref:
+        """The number of a run that `w(P1, P3)` names. `picked` stands for the learner's inspected point."""
+        snapshot = self.snapshot(run)
+        if PICKED.search(name) and "picked" not in snapshot.ids:
+            now = self.snapshot("now")
+            name = PICKED.sub(lambda _: now.ids[now.inspected], name)
+        return resolve(snapshot, name)
 
     def number(self, name: str) -> tuple[Snapshot, Ref]:
         """The run and the number that `after.w(P1, P3)` names."""
         match = _operand(name)
-        snapshot = self.snapshot(match["run"])
-        return snapshot, resolve(snapshot, match["quantity"])
+        return self.snapshot(match["run"]), self.resolve(match["run"], match["quantity"])
 
     def value(self, operand: str | float) -> Any:
         if not isinstance(operand, str):
@@ -61,14 +74,35 @@ class Evidence:
 
     def _quote(self, match: re.Match[str]) -> str:
         snapshot, name = self.snapshot(match["run"]), match["quantity"]
-        if name in FIELDS and getattr(snapshot.settings, name) is not None:
+        if name in SETTINGS and snapshot.settings[name] is not None:
             return snapshot.settings.shown(name)
-        ref = resolve(snapshot, name)
-        quantity = QUANTITIES[ref.name]
-        usual = quantity.decimals and min(quantity.decimals, QUOTED_DECIMALS)
-        return quantity.format(
-            look_up(snapshot, ref)[1], int(match["decimals"]) if match["decimals"] else usual
-        )
+        ref = self.resolve(match["run"], name)
+        return briefly(ref, look_up(snapshot, ref)[1], int(match["decimals"]) if match["decimals"] else None)
+
+    def shortfall(self, comparison: Comparison) -> str:
+        """A comparison that does not hold yet, as a sentence."""
+        left, sign, right = comparison
+        if "now." in str(right) and "now." not in str(left):
+            left, sign, right = right, MIRRORED.get(sign, sign), left
+        if not isinstance(left, str):
+            return ""
+        match = _operand(left)
+        if whole := WHOLES.get(match["quantity"]):
+            return f"{whole[0]} must be {'as before' if sign == '=' else 'changed'}."
+        snapshot, ref = self.number(left)
+        label, value = look_up(snapshot, ref)
+        factor = float(match["factor"] or 1) or 1
+        bound = self.value(right) / factor
+        words = SIGN_WORDS[MIRRORED.get(sign, sign) if factor < 0 else sign]
+        shown = briefly(ref, bound) if isinstance(right, str) or factor != 1 else short(bound)
+        return f"{label} is {briefly(ref, value)}, and needs to be {words}{shown}."
+
+
+def briefly(ref: Ref, value: float, decimals: int | None = None) -> str:
+    """A quantity's value with as few decimals as running text can bear."""
+    quantity = QUANTITIES[ref.name]
+    usual = quantity.decimals and min(quantity.decimals, QUOTED_DECIMALS)
+    return quantity.format(value, usual if decimals is None else decimals)
 
 
 def _operand(text: str) -> re.Match[str]:

@@ -1,59 +1,48 @@
-"""Read lesson files into lessons that are ready to run."""
+"""Lessons that are ready to run, and the course that they make."""
 
-import difflib
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from importlib.resources import files
-from itertools import chain
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from importlib.resources import files as package_files
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
+from cachetools import LRUCache, cached
 from propcache import cached_property
-from pydantic import ValidationError
 
 from umap_lab.core.types import InputError
-from umap_lab.data import catalogue
 from umap_lab.data.dataset import Dataset
-from umap_lab.data.notation import listed, quoted
-from umap_lab.data.table import OWN, Choices, read_file
-from umap_lab.lab.allowed import Allowed, Options
-from umap_lab.lab.settings import FIELDS, Settings
-from umap_lab.teaching.lesson import (
-    FREE,
-    Experiment,
-    FreeExploration,
-    Layout,
-    LessonFile,
-    Span,
-    Step,
-    TableFile,
-)
-from umap_lab.teaching.mistakes import explain_keys, explain_syntax, in_lesson_keys
+from umap_lab.data.notation import listed
+from umap_lab.lab.settings import Settings
+from umap_lab.teaching import reading
+from umap_lab.teaching.files import Files, gather, image_address
+from umap_lab.teaching.lesson import FREE, LessonFile, Step
+from umap_lab.teaching.mistakes import Mistakes
+from umap_lab.teaching.parsing import read_keys, read_toml
 
-BUILT_IN = Path(str(files("umap_lab.lessons")))
+BUILT_IN = Path(str(package_files("umap_lab.lessons")))
 RESERVED = ("explore", "practice", "lessons")  # Pages that are no lesson files
-RESERVED_DATA = (*catalogue.LABELS, OWN)
+REMEMBERED = 256  # verdicts and solutions of one lesson
 
-SomeStep = TypeVar("SomeStep", bound=Step)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     id: str
-    path: Path
+    path: Path  # For messages
+    files: Files
     file: LessonFile
     datasets: tuple[Dataset, ...]
     report: tuple[str, ...]  # How its table files were read, for its author
     runs: dict[str, Settings]
-    experiments: dict[str, Experiment]  # In order, with the transfer check last
-    free: FreeExploration
+    steps: dict[str, Step]  # In order: then the transfer check, and free exploration last
 
     @cached_property
-    def steps(self) -> dict[str, Step]:
-        return {**self.experiments, FREE: self.free}
+    def experiments(self) -> dict[str, Step]:
+        """The steps that can be finished."""
+        return {name: step for name, step in self.steps.items() if name != FREE}
 
     @property
     def slow(self) -> bool:
@@ -63,28 +52,27 @@ class Lesson:
     def is_transfer(self, step: str) -> bool:
         return self.file.transfer is not None and step == self.file.transfer.id
 
-    def place_of(self, step: str) -> str:
-        """Where a step stands in the file."""
-        if step == FREE or self.is_transfer(step):
-            return FREE if step == FREE else "transfer"
-        return f"experiments[{list(self.experiments).index(step) + 1}]"
-
     def heading(self, step: str) -> str:
-        if step == FREE or self.is_transfer(step):
-            return "Free exploration" if step == FREE else "Transfer check"
-        return f"Experiment {list(self.experiments).index(step) + 1} of {len(self.file.experiments)}"
+        if step == FREE:
+            return "Free exploration"
+        if self.is_transfer(step):
+            return "Transfer check"
+        word = "Experiment" if all(other.question for other in self.file.steps) else "Step"
+        return f"{word} {list(self.steps).index(step) + 1} of {len(self.file.steps)}"
+
+    def image(self, name: str) -> str:
+        return self.remember(("image", name), lambda: image_address(name, self.files))
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Compute a result once for all learners. It is kept on the lesson, and goes with it."""
+        return self._results(key, compute)
+
+    @cached_property
+    def _results(self) -> Callable[[Hashable, Callable[[], Any]], Any]:
+        return cached(LRUCache(REMEMBERED), key=lambda key, _: key, lock=Lock())(lambda _, compute: compute())
 
 
 Course = dict[str, Lesson]
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Put a place before the message of any mistake found there."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def lesson_paths(folder: Path) -> list[Path]:
@@ -104,128 +92,47 @@ def load_course(own: Path | None = None) -> Course:
     return course
 
 
+def home_of(course: Course, lesson_id: str, step: str) -> str:
+    """The lesson that holds a step today. It is another one if the step's lesson has been split."""
+    if lesson_id in course and step in course[lesson_id].steps:
+        return lesson_id
+    heirs = (other for other in course.values() if lesson_id in other.file.split_from)
+    return next((heir.id for heir in heirs if step in heir.experiments), lesson_id)
+
+
 def load_lesson(path: Path) -> Lesson:
-    with at(path):
-        if path.stem in RESERVED or not re.fullmatch(r"[\w .-]{1,60}", path.stem):
-            raise InputError(
-                f"Rename the file: use letters, digits and hyphens, and none of {listed(RESERVED)}."
-            )
-        file = _parse(path)
-        read = list(_datasets(file, path.parent))
-        datasets, report = tuple(data for data, _ in read), tuple(chain(*(lines for _, lines in read)))
-        runs = _runs(file.runs, Settings(shelf=datasets))
-        steps = [_inherit(step, file) for step in (*file.experiments, file.transfer) if step]
-        if len({FREE, *(step.id for step in steps)}) <= len(steps):
-            raise InputError(f"experiments: Each needs an id of its own, other than {FREE}.")
-        free = _inherit(file.free or FreeExploration(start=steps[0].start), file)
-        lesson = Lesson(
-            path.stem, path, file, datasets, report, runs, {step.id: step for step in steps}, free
-        )
-        for name, step in lesson.steps.items():
-            with at(lesson.place_of(name)):
-                _check_names(lesson, step)
-        return lesson
+    mistakes = Mistakes()
+    return _whole(draft_at(path, mistakes), path, mistakes)
 
 
-def limits_of(step: Step, settings: Settings) -> dict[str, Allowed]:
-    """How a step narrows its controls."""
-    limits: dict[str, Allowed] = {}
-    for name, given in step.allowed.items():
-        if isinstance(given, Span):
-            limits[name] = given.as_range()
-        else:
-            allowed = settings.allowed(name)
-            labels = allowed.labels if isinstance(allowed, Options) else {}
-            limits[name] = Options({value: labels.get(value, str(value)) for value in given})
-    return limits
+def read_lesson(lesson_id: str, files: Files) -> Lesson:
+    """A lesson from its bundled files, as `Lesson.files` gives them. No disk is read."""
+    mistakes, path = Mistakes(), Path(f"{lesson_id}.toml")
+    return _whole(draft(lesson_id, files, path, mistakes), path, mistakes)
 
 
-def check_name(kind: str, name: str, known: Mapping[str, object]) -> None:
-    if name not in known:
-        close = difflib.get_close_matches(name, list(known), n=1)
-        advice = f"Did you mean {close[0]}?" if close else f"Choose from {listed(list(known), 30, 'or')}."
-        raise InputError(f"Unknown {kind} {quoted(name)}. {advice}")
+def draft_at(path: Path, mistakes: Mistakes) -> Lesson | None:
+    with mistakes.at(""):
+        return draft(path.stem, gather(path), path, mistakes)
+    return None
 
 
-def _parse(path: Path) -> LessonFile:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return LessonFile.model_validate(tomllib.loads(text))
-    except UnicodeDecodeError:
-        raise InputError("The file is not UTF-8 text. Save it with that encoding.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(explain_syntax(error, text)) from None
-    except (OSError, RecursionError) as error:
-        raise InputError(f"The file cannot be read as TOML: {error}") from None
-    except ValidationError as error:
-        raise InputError(explain_keys(error)) from None
+def draft(lesson_id: str, files: Files, path: Path, mistakes: Mistakes) -> Lesson | None:
+    """As much of a lesson as can be read, with its mistakes noted, so that an audit can find the rest."""
+    if lesson_id in RESERVED or not re.fullmatch(r"[\w .-]{1,60}", lesson_id):
+        mistakes.add(f"Rename the file: use letters, digits and hyphens, and none of {listed(RESERVED)}.")
+    file = None
+    with mistakes.at(""):
+        file = read_keys(read_toml(files.get(f"{lesson_id}.toml", b"")), mistakes)
+    if file is None:
+        return None
+    datasets, report = reading.datasets(file, files, mistakes)
+    runs = reading.runs(file, datasets, mistakes)
+    steps = reading.steps(file, runs, files, mistakes)
+    return Lesson(lesson_id, path, files, file, datasets, report, runs, steps)
 
 
-def _datasets(file: LessonFile, folder: Path) -> Iterator[tuple[Dataset, list[str]]]:
-    for name, entry in file.data.items():
-        with at(f"data.{name}"):
-            if name in RESERVED_DATA:
-                raise InputError("A built-in data set has this name. Choose another.")
-            yield _from_table(name, entry, folder) if isinstance(entry, TableFile) else (entry.make(name), [])
-
-
-def _from_table(name: str, entry: TableFile, folder: Path) -> tuple[Dataset, list[str]]:
-    choices = Choices(
-        entry.id_column,
-        entry.label_column,
-        tuple(entry.ignore),
-        tuple(entry.feature_columns),
-        entry.drop_missing,
-        entry.decimal,
-        entry.header,
-    )
-    try:
-        reading = read_file(folder / entry.file, choices)
-    except InputError as error:
-        raise InputError(in_lesson_keys(str(error))) from None
-    dataset = replace(reading.dataset, name=name, label=entry.label, note=entry.note)
-    return dataset, [f"{entry.file}: {line}" for line in reading.report]
-
-
-def _runs(tables: dict[str, dict[str, Any]], defaults: Settings) -> dict[str, Settings]:
-    runs: dict[str, Settings] = {}
-    for name, table in tables.items():
-        with at(f"runs.{name}"):
-            if name == "now" or not name.isidentifier():
-                raise InputError("A run's name has letters, digits and underscores only, and is not `now`.")
-            changes = {
-                key: ("yes" if value else "no") if isinstance(value, bool) else value
-                for key, value in table.items()
-            }
-            if (parent := changes.pop("from", None)) is None:
-                runs[name] = defaults.opened(changes)
-            else:
-                check_name("earlier run", str(parent), runs)
-                base = runs[parent]
-                # A run keeps all that it does not name, its step too.
-                kept = (
-                    {"iterations": base.iterations}
-                    if base.solver == "full-pair" and "solver" not in changes
-                    else {}
-                )
-                runs[name] = base.edited(kept | changes)
-    return runs
-
-
-def _inherit(step: SomeStep, file: LessonFile) -> SomeStep:
-    inherited = {key: getattr(file, key) for key in Layout.model_fields if key not in step.model_fields_set}
-    return step.model_copy(update=inherited | {"allowed": file.allowed | step.allowed})
-
-
-def _check_names(lesson: Lesson, step: Step) -> None:
-    goal = step.goal if isinstance(step, Experiment) else None
-    for key, names, known in (
-        ("start", [step.start], lesson.runs),
-        ("goal", [goal] if goal else [], lesson.runs),
-        ("beside", step.beside, lesson.runs),
-        ("controls", step.controls, FIELDS),
-        ("allowed", step.allowed, FIELDS),
-    ):
-        for name in names:
-            with at(key):
-                check_name("setting" if known is FIELDS else "run", name, known)
+def _whole(lesson: Lesson | None, path: Path, mistakes: Mistakes) -> Lesson:
+    if lesson is None or mistakes.found:
+        raise InputError("\n".join(f"{path}: {mistake}" for mistake in mistakes.found))
+    return lesson

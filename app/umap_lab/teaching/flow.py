@@ -1,55 +1,28 @@
-"""One learner's way through a lesson: predict, try, explain. Each move returns a new flow."""
+"""One learner's way through a lesson: predict, try, explain. Each move returns a new flow.
+
+The phase follows from the answers on record alone, so no move of a slider can undo an answer.
+"""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
 from propcache import cached_property
-from pydantic import BaseModel, ConfigDict
 
 from umap_lab.core.types import InputError
-from umap_lab.data.notation import quoted, read_number, short
+from umap_lab.data.notation import listed, quoted, read_number
 from umap_lab.lab.allowed import Allowed
-from umap_lab.lab.quantities import term
-from umap_lab.lab.settings import FIELDS, RUN, Role, Settings, differences
+from umap_lab.lab.settings import Settings
+from umap_lab.teaching.answers import Verdict, as_answer, judge, shortfalls
+from umap_lab.teaching.changes import Written, changed, changes_of, has_control, limits_of, restored, written
 from umap_lab.teaching.claims import Evidence
-from umap_lab.teaching.course import Lesson, limits_of
-from umap_lab.teaching.lesson import FREE, Choice, Experiment, Step
+from umap_lab.teaching.course import Lesson
+from umap_lab.teaching.lesson import FREE, Appears, Button, Form, Part, Phase, Step
+from umap_lab.teaching.progress import BLANK, Progress, Record
 
-Phase = Literal["predict", "try", "explain", "done", "free"]
-MODEL = (*RUN, Role.STEP)  # The settings that change what the evidence says
-
-
-class Record(BaseModel):
-    """What a learner has said in one experiment: a choice's id, or a forecast number."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    first_prediction: str | None = None
-    prediction: str | None = None
-    explanation: str | None = None
-    finished: bool = False
-
-
-BLANK = Record()
-
-
-class Progress(BaseModel):
-    """A flow as it is stored."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    format: Literal[1]
-    step: str
-    settings: dict[str, str]
-    records: dict[str, Record]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    answer: str  # What the learner said, as lesson text
-    right: bool
-    feedback: str
+PHASES: dict[Part, Phase] = {"prediction": "predict", "attempt": "try", "explanation": "explain"}
+IN_ORDER = ("predict", "try", "explain", "done", "look", "free")  # The last two hold nothing back.
 
 
 @dataclass(frozen=True)
@@ -58,188 +31,234 @@ class Flow:
     place: str  # The id of the current step
     settings: Settings
     records: Mapping[str, Record] = field(default_factory=dict)
+    left: Mapping[str, Written] = field(default_factory=dict)  # The settings of the other steps
 
     @classmethod
-    def begin(cls, lesson: Lesson) -> Self:
-        place, first = next(iter(lesson.steps.items()))
-        return cls(lesson, place, lesson.runs[first.start])
+    def begin(cls, lesson: Lesson, place: str = "") -> Self:
+        place = place or next(iter(lesson.steps))
+        return cls(lesson, place, lesson.runs[lesson.steps[place].start])
 
     @classmethod
     def resume(cls, lesson: Lesson, progress: Progress) -> Self:
         """Take up stored progress. Records outlast any change to the lesson; a place or setting may not."""
-        flow = replace(cls.begin(lesson), records=progress.records)
-        if progress.step not in lesson.steps:
-            return flow
-        flow = replace(flow, place=progress.step, settings=lesson.runs[lesson.steps[progress.step].start])
-        changes = {name: value for name, value in progress.settings.items() if flow.may_edit(name)}
-        try:
-            return replace(flow, settings=flow.settings.edited(changes, flow.limits))
-        except InputError:
-            return flow
+        flow = replace(cls.begin(lesson), records=progress.records, left=progress.settings)
+        unfinished = (name for name in lesson.steps if not progress.records.get(name, BLANK).finished)
+        return flow._arrive(progress.step if progress.step in lesson.steps else next(unfinished))
 
     def progress(self) -> Progress:
-        step_kept = {"iterations": str(self.settings.iterations)}
-        changed = {
-            name: "" if value is None else str(value)
-            for name, value in differences(self.start, self.settings).items()
-        }
-        settings = changed | (step_kept if changed else {})
-        return Progress(format=1, step=self.place, settings=settings, records=dict(self.records))
+        return Progress(format=2, step=self.place, settings=self._all_settings(), records=dict(self.records))
 
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.place]
 
     @property
-    def experiment(self) -> Experiment:
-        if self.place == FREE:
-            raise InputError("Free exploration has no question to answer.")
-        return self.lesson.experiments[self.place]
-
-    @property
-    def start(self) -> Settings:
-        return self.lesson.runs[self.step.start]
-
-    @property
     def record(self) -> Record:
         return self.records.get(self.place, BLANK)
 
     @cached_property
+    def start(self) -> Settings:
+        """Where Reset leads. A step may begin with the dots where the learner left them in the one before."""
+        start, places = self.lesson.runs[self.step.start], list(self.lesson.steps)
+        if self.step.continues:
+            for place in reversed(places[: places.index(self.place)]):
+                if layout := self.left.get(place, {}).get("layout"):
+                    with suppress(InputError):
+                        return start.edited({"layout": layout, "iterations": start["iterations"]})
+                if not self.lesson.steps[place].continues:
+                    break
+        return start
+
+    @cached_property
     def limits(self) -> dict[str, Allowed]:
-        return limits_of(self.step, self.settings)
+        return limits_of(self.lesson, self.step, self.settings)
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence({**self.lesson.runs, "now": self.settings})
+        return Evidence({"start": self.start, **self.lesson.runs, "now": self.settings})
 
     @cached_property
-    def goal_met(self) -> bool:
-        if self.experiment.goal is None:
-            return self.evidence.holds(self.experiment.until)
-        goal = self.lesson.runs[self.experiment.goal]
-        asked = differences(self.start, goal).keys() - {"point"}
-        return (
-            self.settings.values(*MODEL) == goal.values(*MODEL)
-            and not asked & differences(self.settings, goal).keys()
-        )
+    def outcome(self) -> Evidence:
+        """The evidence when the goal was reached. Feedback quotes this, and so stays true."""
+        verdict = self.verdict("attempt")
+        if not (verdict and verdict.right and verdict.settings):
+            return self.evidence
+        return Evidence({**self.evidence.runs, "now": verdict.settings})
 
     @cached_property
+    def shortfalls(self) -> list[str]:
+        return shortfalls(self.lesson, self.step, self.evidence)
+
+    @cached_property
+    def asking(self) -> Part | None:
+        """The answer that the step waits for. A prediction need not be right, and a free answer cannot be."""
+        for part in self.step.forms:
+            verdict = self.verdict(part)
+            if verdict is None or (verdict.right is False and part != "prediction"):
+                return part
+        return None
+
+    @property
+    def form(self) -> Form | None:
+        return self.step.forms[self.asking] if self.asking else None
+
+    @property
     def phase(self) -> Phase:
+        if self.asking:
+            return PHASES[self.asking]
         if self.place == FREE:
             return "free"
-        if self.said(self.record.prediction) is None:
-            return "predict"
-        if not self.goal_met:
-            return "try"
-        explained = self.explanation_verdict()
-        return "done" if not self.experiment.explanations or (explained and explained.right) else "explain"
+        return "done" if self.step.forms else "look"
+
+    def has_reached(self, phase: Appears) -> bool:
+        """Whether the step has come to this phase. One that it lacks counts as its next."""
+        return IN_ORDER.index(self.phase) >= IN_ORDER.index(phase)
 
     @property
     def finished(self) -> int:
-        return sum(self.records[name].finished for name in self.lesson.experiments if name in self.records)
-
-    def first_prediction(self, place: str) -> str | None:
-        return self.said(self.records.get(place, BLANK).first_prediction, place)
-
-    def said(self, prediction: str | None, place: str = "") -> str | None:
-        """A prediction as lesson text, unless the question no longer offers it."""
-        experiment = self.lesson.experiments[place] if place else self.experiment
-        if prediction is None or experiment.forecast is None:
-            choice = _by_id(experiment.predictions, prediction)
-            return choice.text if choice else None
-        try:
-            return short(read_number(prediction))
-        except InputError:
-            return None
-
-    def prediction_verdict(self) -> Verdict | None:
-        prediction, forecast = self.record.prediction, self.experiment.forecast
-        if forecast is None:
-            return self._verdict(_by_id(self.experiment.predictions, prediction))
-        if (said := self.said(prediction)) is None:
-            return None
-
-        def near(operand: str | float) -> bool:
-            return abs(read_number(said) - self.evidence.value(operand)) <= forecast.tolerance + 1e-12
-
-        right = near(forecast.quantity)
-        slip = next((slip.feedback for slip in forecast.slips if near(slip.value) and not right), "")
-        truth = term(*self.evidence.number(forecast.quantity))
-        return Verdict(said, right, f"{truth.label} is **{truth.text}**. {slip}".strip())
-
-    def explanation_verdict(self) -> Verdict | None:
-        return self._verdict(_by_id(self.experiment.explanations, self.record.explanation))
-
-    def may_edit(self, name: str) -> bool:
-        return name in self.step.controls or (name in FIELDS and FIELDS[name].role is Role.EVIDENCE)
-
-    def edit(self, changes: Mapping[str, object]) -> Self:
-        for name in changes:
-            if not self.may_edit(name):
-                raise InputError(f"This step has no control {quoted(name)}.")
-        settings = self.settings.edited(changes, self.limits)
-        if not self.may_edit("iterations") and settings.solver == self.start.solver == "full-pair":
-            # With no slider to bring it back, the map stays at the step that the lesson chose.
-            settings = settings.edited({"iterations": self.start.iterations})
-        flow = replace(self, settings=settings)
-        if self.place == FREE:
-            return flow
-        stale = settings.values(*MODEL) != self.settings.values(*MODEL) or not flow.goal_met
-        return flow._noting(explanation=None) if stale else flow._noting()
-
-    def predict(self, answer: str) -> Self:
-        """Commit to a choice, by its id, or to a number. The experiment starts afresh."""
-        if self.experiment.forecast:
-            answer = repr(read_number(answer))
-        elif self.said(answer) is None:
-            raise InputError("That is not one of the predictions.")
-        first = self.record.first_prediction or answer
-        return replace(self, settings=self.start)._noting(
-            first_prediction=first, prediction=answer, explanation=None
-        )
-
-    def withdraw(self) -> Self:
-        """Take the prediction back, to make another."""
-        return replace(self, settings=self.start)._noting(prediction=None, explanation=None)
-
-    def explain(self, choice: str) -> Self:
-        if self.phase != "explain":
-            raise InputError("Predict and reach the goal before you explain.")
-        if _by_id(self.experiment.explanations, choice) is None:
-            raise InputError("That is not one of the explanations.")
-        return self._noting(explanation=choice)
-
-    def reset(self) -> Self:
-        if self.place == FREE:
-            return self.go(next(iter(self.lesson.steps)))
-        return replace(self, settings=self.start)._noting(explanation=None)
-
-    def go(self, place: str) -> Self:
-        """Open a step at its start. A finished experiment can be done again, and stays on record."""
-        if place not in self.lesson.steps:
-            raise InputError(f"This lesson has no step {quoted(place)}.")
-        flow = replace(self, place=place, settings=self.lesson.runs[self.lesson.steps[place].start])
-        if place == FREE:
-            return flow
-        return flow.withdraw() if flow.record.finished else flow.reset()
+        return sum(self.records.get(name, BLANK).finished for name in self.lesson.experiments)
 
     @property
     def next_place(self) -> str:
         places = list(self.lesson.steps)
         return places[min(places.index(self.place) + 1, len(places) - 1)]
 
-    def _noting(self, **said: str | None) -> Self:
-        record = self.record.model_copy(update=said)
-        flow = self if record == self.record else replace(self, records={**self.records, self.place: record})
-        if record.finished or self.place == FREE or flow.phase != "done":
-            return flow
-        return replace(
-            flow, records={**flow.records, self.place: record.model_copy(update={"finished": True})}
-        )
+    def verdict(self, part: Part) -> Verdict | None:
+        return self._judged(self.place, part, getattr(self.record, part))
 
-    def _verdict(self, choice: Choice | None) -> Verdict | None:
-        return Verdict(choice.text, self.evidence.is_right(choice), choice.feedback) if choice else None
+    def first_prediction(self, place: str) -> str | None:
+        """As lesson text, unless the question no longer offers it."""
+        verdict = self._judged(place, "prediction", self.records.get(place, BLANK).first_prediction)
+        return verdict.answer if verdict else None
+
+    def answers_since(self, earlier: "Flow") -> list[tuple[Part, str]]:
+        """The raw answers that this step has gained since an earlier flow."""
+        before = earlier.records.get(self.place, BLANK)
+        given = ((part, getattr(self.record, part)) for part in self.step.forms)
+        return [(part, raw) for part, raw in given if raw is not None and raw != getattr(before, part)]
+
+    def edit(self, changes: Mapping[str, object]) -> Self:
+        for name in changes:
+            if not has_control(self.step, self.settings, name):
+                raise InputError(f"This step has no control {quoted(name)}.")
+        return self._at(changed(self.lesson, self.step, self.settings, changes))
+
+    def drag(self, on: str, row: int, x: float, y: float) -> Self:
+        if on != self.step.drag or not self.has_reached("try"):
+            raise InputError("These points cannot be moved now.")
+        ids = self.evidence.snapshot("now").ids
+        if self.step.movable and not (0 <= row < len(ids) and ids[row] in self.step.movable):
+            raise InputError(f"In this step only {listed(self.step.movable)} can be moved.")
+        dragged = self.evidence.snapshot("now").dragged(on, row, x, y)
+        return self._at(changed(self.lesson, self.step, dragged, {}))
+
+    def press(self, button: Button) -> Self:
+        if not self.has_reached(button.appears):
+            raise InputError("That button is not on the page yet.")
+        base = self.lesson.runs[self.step.start] if button.run else self.settings
+        changes = changes_of(self.lesson, self.step, button)
+        return self._at(changed(self.lesson, self.step, base, changes))
+
+    def answer(self, part: Part, raw: str) -> Self:
+        """Commit to a raw answer. A prediction starts the step afresh; any other must be asked for."""
+        verdict = judge(self.lesson, self.place, part, raw)
+        if part == "prediction":
+            raw = repr(read_number(raw, comma="decimal")) if self.step.forecast else raw
+            first = self.record.first_prediction or raw
+            flow = self.withdraw()._noting(first_prediction=first, prediction=raw)
+            if verdict.settings:  # The points that were picked stay marked.
+                return flow._at(replace(self.start, view=verdict.settings.view))
+            return flow._at(self.start)
+        if part != self.asking:
+            raise InputError("Predict and reach the goal before you explain.")
+        return self._noting(**{part: raw})
+
+    def submit(self) -> Self:
+        """Answer with the points that are picked or lassoed now."""
+        if not self.asking or self.form not in ("pick", "lasso"):
+            raise InputError("This step does not ask for points now.")
+        return self.answer(self.asking, as_answer(self.lesson, self.step, self.settings))
+
+    def predict(self, raw: str) -> Self:
+        return self.answer("prediction", raw)
+
+    def explain(self, raw: str) -> Self:
+        return self.answer("explanation", raw)
+
+    def reset(self) -> Self:
+        """Put the settings back. Every answer stays."""
+        return replace(self, settings=self.start)
+
+    def withdraw(self) -> Self:
+        """Do the step again. Its first prediction stays on record, and so does having finished it."""
+        if self.place not in self.records:
+            return self.reset()
+        return replace(self.reset(), records={**self.records, self.place: _afresh(self.record)})
+
+    def start_over(self) -> Self:
+        """Do the whole lesson again."""
+        records = {place: _afresh(record) for place, record in self.records.items()}
+        return replace(self.begin(self.lesson), records=records)
+
+    def go(self, place: str) -> Self:
+        """Open a step as it was left. A step for looking is finished by moving on from it."""
+        if place not in self.lesson.steps:
+            raise InputError(f"This lesson has no step {quoted(place)}.")
+        if place == self.place:
+            return self
+        is_seen = not self.step.forms and self.place != FREE and place == self.next_place
+        flow = self._with(Record(finished=True)) if is_seen else self
+        return replace(flow, left=self._all_settings())._arrive(place)
+
+    # Old names, until the pages have moved on
+
+    @property
+    def experiment(self) -> Step:
+        return self.step
+
+    def said(self, raw: str | None) -> str | None:
+        verdict = self._judged(self.place, "prediction", raw)
+        return verdict.answer if verdict else None
+
+    def prediction_verdict(self) -> Verdict | None:
+        return self.verdict("prediction")
+
+    def explanation_verdict(self) -> Verdict | None:
+        return self.verdict("explanation")
+
+    def _all_settings(self) -> dict[str, Written]:
+        changes = written(self.lesson.runs[self.step.start], self.settings)
+        return {**self.left, self.place: changes} if changes else dict(self.left)
+
+    def _arrive(self, place: str) -> Self:
+        left = dict(self.left)
+        changes = left.pop(place, None)
+        flow = replace(self, place=place, left=left).reset()
+        if changes:
+            with suppress(InputError):  # The lesson may have changed since.
+                return flow._at(restored(self.lesson, flow.step, changes))
+        return flow._at(flow.start)
+
+    def _at(self, settings: Settings) -> Self:
+        """Settings that meet the goal are the answer to Try."""
+        flow = replace(self, settings=settings)
+        if flow.form in ("sliders", "drag") and not flow.shortfalls:
+            return flow._noting(attempt=as_answer(self.lesson, self.step, settings))
+        return flow
+
+    def _noting(self, **said: str) -> Self:
+        flow = self._with(self.record.model_copy(update=said))
+        return flow if flow.asking else flow._with(flow.record.model_copy(update={"finished": True}))
+
+    def _with(self, record: Record) -> Self:
+        return replace(self, records={**self.records, self.place: record})
+
+    def _judged(self, place: str, part: Part, raw: str | None) -> Verdict | None:
+        try:
+            return None if raw is None else judge(self.lesson, place, part, raw)
+        except InputError:  # The lesson has changed since, and no longer offers this answer.
+            return None
 
 
-def _by_id(choices: list[Choice], name: str | None) -> Choice | None:
-    return next((choice for choice in choices if choice.id == name), None)
+def _afresh(record: Record) -> Record:
+    return Record(first_prediction=record.first_prediction, finished=record.finished)

@@ -2,30 +2,53 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from umap_lab.data.catalogue import TypedData
 from umap_lab.lab.allowed import Range
 
 FREE = "free"  # The id of the last step, free exploration
+MOST_MAPS = 20  # in a grid
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Comparison = tuple[str | float, Literal["<", "<=", "=", "!=", ">=", ">"], str | float]
+Share = Annotated[float, Field(gt=0, le=1)]
+Phase = Literal["look", "predict", "try", "explain", "done", "free"]
+Appears = Literal["predict", "try", "explain", "done"]
+CoursePart = Literal["see-it", "read-maps", "mathematics"]
+
+# A step asks for up to three answers, one in each phase, and each comes in one of these forms.
+Part = Literal["prediction", "attempt", "explanation"]
+Form = Literal["choice", "number", "text", "sliders", "drag", "pick", "lasso"]
 
 
 def _one_or_many(claim: Any) -> Any:
     return [claim] if isinstance(claim, list) and claim and not isinstance(claim[0], list) else claim
 
 
+def _as_word(value: Any) -> Any:
+    """TOML has true and false, where a setting has yes and no."""
+    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+
+
 Claim = Annotated[list[Comparison], BeforeValidator(_one_or_many)]
+Changes = dict[str, Annotated[str | int | float | list[Any], BeforeValidator(_as_word)]]
 
 
-class Part(BaseModel):
+class Keys(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Span(Part):
+class Span(Keys):
     low: float = Field(alias="from")
     high: float = Field(alias="to")
     step: float = Field(1, gt=0)
@@ -40,7 +63,7 @@ class Span(Part):
         return Range(self.low, self.high, self.step)
 
 
-class TableFile(Part):
+class TableFile(Keys):
     """A data set in a table file beside the lesson."""
 
     file: str
@@ -55,7 +78,7 @@ class TableFile(Part):
     header: bool | None = None
 
 
-class Choice(Part):
+class Choice(Keys):
     id: Id  # Stored answers name this, so the wording and the order are free to change.
     text: Text
     feedback: Text
@@ -63,72 +86,177 @@ class Choice(Part):
     right: bool | None = None  # For an account that no comparison can decide
 
 
-class Slip(Part):
+class Slip(Keys):
     value: str | float
     feedback: Text
 
 
-class Forecast(Part):
+class Forecast(Keys):
     quantity: str
     tolerance: float = Field(ge=0)
     slips: list[Slip] = []
 
 
-class Layout(Part):
+class Group(Keys):
+    """The points that fit every key given."""
+
+    points: list[str] = []
+    labels: list[str] = []
+    where: Claim = []  # Each comparison has the name of a column or feature on its left.
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.points or self.labels or self.where)
+
+
+class WrongGroup(Group):
+    feedback: Text
+
+
+class Target(Group):
+    """What the learner is to pick or lasso."""
+
+    claim: Claim = []
+    purity: Share = 0.8  # The least share of a lasso's points that are in the group,
+    coverage: Share = 0.6  # and of the group's points that are in the lasso
+    praise: str = ""
+    feedback: str = ""
+    slips: list[WrongGroup] = []
+
+
+class Button(Keys):
+    text: Text
+    run: str | None = None
+    changes: Changes = Field({}, alias="set")
+    lesson: str | None = None
+    appears: Appears = "try"
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if bool(self.run or self.changes) == bool(self.lesson):
+            raise ValueError("a button needs a `run` or a `set`, or else a `lesson`")
+        return self
+
+
+class Beside(Keys):
+    run: str
+    caption: str = ""
+    appears: Appears | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_name(cls, given: Any) -> Any:
+        return {"run": given} if isinstance(given, str) else given
+
+
+class Meter(Keys):
+    quantity: str
+    label: str = ""
+    note: str = ""
+    full: str | float | None = None  # The value that fills the bar
+
+
+class Image(Keys):
+    file: str
+    alt: Text
+    caption: str = ""
+
+
+class Layout(Keys):
     """What is on screen. A step that leaves a key out takes the lesson's."""
 
     controls: list[str] = ["data", "neighbors", "min_dist", "iterations"]
     allowed: dict[str, Span | Annotated[list[str | int | float], Field(min_length=1)]] = {}
-    views: list[str] = Field(default=["source", "map", "fit"], min_length=1, max_length=3)
+    views: list[str] = Field(default=["source", "map"], max_length=4)
+    readouts: list[str] = []
     tabs: list[str] = ["point", "all-points"]
+    drawer: bool = False
 
 
 class Step(Layout):
-    start: str
-    card: str = ""  # The number whose card is open until the learner chooses another
-    beside: list[str] = Field(default=[], max_length=4)  # Runs for the `maps` view
-
-
-class Experiment(Step):
     id: Id
     title: Text
-    question: Text
-    hide: list[str] = []  # Quantities that would give the prediction away
+    start: str
+    continues: bool = False
+    text: str = ""
+
+    card: str = ""  # The number whose card is open until the learner chooses another
+    beside: list[Beside] = Field(default=[], max_length=MOST_MAPS)
+    inset: str = ""
+    image: Image | None = None
+    meter: Meter | None = None
+    buttons: list[Button] = []
+    autoplay: bool = False
+
+    question: str = ""
+    hide: list[str] = []  # Quantities that would give the first answer away
     predictions: list[Choice] = []
     forecast: Forecast | None = None
-    task: Text
+
+    task: str = ""
     goal: str | None = None
     until: Claim = []
+    solution: str | None = None
+    drag: Literal["map", "source"] | None = None
+    movable: list[str] = []
+    pick: Target | None = None
+    lasso: Target | None = None
     watch: list[str] = []
     hint: str = ""
+    nudge: str = ""
+
     why: Text = "Which account fits what you saw?"
     explanations: list[Choice] = []
-    takeaway: Text
+    write: str = ""
+    takeaway: str = ""
+    next: str = ""
 
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if bool(self.predictions) == bool(self.forecast):
-            raise ValueError("give either `predictions` or a `forecast`")
-        if bool(self.goal) == bool(self.until):
-            raise ValueError("give either a `goal` or an `until`")
-        for choices in (self.predictions, self.explanations):
-            if len(choices) == 1 or len({choice.id for choice in choices}) < len(choices):
-                raise ValueError("a question needs two or more choices, each with an id of its own")
-        return self
+    @property
+    def target(self) -> Target | None:
+        return self.pick or self.lasso
+
+    @property
+    def forms(self) -> dict[Part, Form]:
+        """The answers that this step asks for, in order. A step that asks for none is for looking."""
+        forms: dict[Part, Form] = {}
+        has_goal = bool(self.goal or self.until)
+        if self.predictions or self.forecast:
+            forms["prediction"] = "choice" if self.predictions else "number"
+        if self.target:
+            forms["prediction" if has_goal else "attempt"] = "pick" if self.pick else "lasso"
+        if has_goal:
+            forms["attempt"] = "drag" if self.drag else "sliders"
+        if self.explanations or self.write:
+            forms["explanation"] = "choice" if self.explanations else "text"
+        return forms
 
 
 class FreeExploration(Step):
-    text: Text = "Every control is yours now."
+    id: Id = FREE
+    title: Text = "Explore on your own"
+    text: str = "Every control is yours now."
 
 
 class LessonFile(Layout):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     title: Text
+    purpose: str = ""
+    part: CoursePart | None = None
+    picture: str | None = None
     order: float = 0
     minutes: int = Field(15, gt=0)
     goals: list[Text] = []
+    split_from: list[str] = []
     data: dict[Id, TypedData | TableFile] = {}
-    runs: dict[str, dict[str, bool | str | int | float]]
-    experiments: list[Experiment] = Field(min_length=1)
-    transfer: Experiment | None = None
+    runs: dict[str, Changes]
+    steps: list[Step] = Field(min_length=1, validation_alias=AliasChoices("steps", "experiments"))
+    transfer: Step | None = None
     free: FreeExploration | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """Format 1 had its tables always in sight, and its texts count on that."""
+        if table.get("format", 1 if "experiments" in table else 2) != 1:
+            return table
+        return {"format": 1, "views": ["source", "map", "fit"], "drawer": True, **table}
