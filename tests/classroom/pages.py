@@ -5,10 +5,10 @@ import re
 from classroom.school import LESSON, NAME, rows_of
 from umap_lab.classroom.room import Room
 from umap_lab.classroom.store import Store
-from umap_lab.pages.activity import Visit
 from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.live import Live
 from umap_lab.pages.classroom.site import ClassSite
+from umap_lab.pages.page import Visit
 from umap_lab.teaching.course import load_course
 
 COURSE = load_course()
@@ -23,20 +23,23 @@ WRONG_EXPLANATIONS = [position for position in range(3) if position != RIGHT_EXP
 class Page:
     def __init__(self, site, query, stored=None):
         self.site, self.stored, self.frames = site, dict(stored or {}), []
-        self.activity = site.open(Visit(query.replace("#", "&"), self.stored))
-        if not isinstance(self.activity, Live):  # It would start a thread, and `look` renders anyway.
-            self.activity.attach(lambda: None)
+        self.visitor = site.open(Visit(query.replace("#", "&"), self.stored))
+        self.message = self.visitor.greeting
+        if not isinstance(self.visitor, Live):  # It would start a thread, and `look` renders anyway.
+            self.visitor.attach(lambda: None)
         self.look()
 
     def look(self):
-        self.frames.append(frame := self.activity.render())
+        self.message = self.visitor.catch_up() or self.message
+        self.frames.append(frame := self.visitor.render())
         self.stored |= frame.stored
         return frame
 
     def do(self, action, /, **arguments):
-        reply = self.activity.act(action, arguments)
+        outcome = self.visitor.act(action, arguments)
+        self.message = outcome.notice
         self.look()
-        return reply
+        return outcome.reply
 
     def html(self, region="page"):
         return str(self.look().regions.get(region, ""))
@@ -53,7 +56,7 @@ class Page:
 
     @property
     def student(self):
-        return self.activity.student
+        return self.visitor.student
 
 
 class Classroom:

@@ -10,6 +10,7 @@ from classroom.pages import COURSE, RIGHT_EXPLANATION, WRONG_EXPLANATIONS, Class
 from classroom.school import LESSON, exported, reload, sees, vote
 from protocol import Client, in_a_loop
 from umap_lab.core.types import InputError
+from umap_lab.pages import page
 from umap_lab.pages.classroom.teacher import TeacherPage
 from umap_lab.pages.classroom.teacher_lab import TeacherLab
 from umap_lab.practice.drill import Drill
@@ -63,8 +64,7 @@ async def test_the_teachers_page_and_its_live_updates_need_the_secret(school):
 
 @in_a_loop
 async def test_every_action_of_the_teacher_and_the_export_need_the_secret(school):
-    pages = vars(TeacherPage) | vars(TeacherLab)
-    assert set(ACTIONS) == {name for name, member in pages.items() if hasattr(member, "is_action")}
+    assert set(ACTIONS) == {name for kind, name in page._actions if kind in (TeacherPage, TeacherLab)}
     await (await school.student("Ana")).do("predict", choice=0)
     teacher = await school.teacher()
     others, before = await outsiders(school, teacher), await exported(teacher)

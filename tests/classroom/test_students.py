@@ -26,7 +26,7 @@ def test_the_door_says_what_the_teacher_sees_and_needs_the_class_code(classroom)
         door.do("join", name="Ana", code="222222")
     door.do("join", name="Ana", code=f" {spaced(classroom.room.info.code).lower()}")
     assert "Open lab" in door.text("heading")
-    assert spaced(door.student.code) in door.activity.message
+    assert spaced(door.student.code) in door.message
 
 
 def test_a_reload_a_restart_and_a_personal_code_all_lead_to_the_same_place(classroom):
@@ -72,7 +72,7 @@ def test_two_windows_follow_each_other_and_never_answer_twice(classroom):
     phone = laptop.visit()
     laptop.do("predict", choice=0)
     with pytest.raises(InputError, match="moved on"):
-        phone.activity.act("predict", {"choice": 1})
+        phone.visitor.act("predict", {"choice": 1})
     assert "You predicted" in phone.text("guide")
     phone.do("predict", choice=0)
     assert len(classroom.exported()) == 1
@@ -158,8 +158,8 @@ def test_fresh_pages_get_no_more_tries_and_shut_no_classmate_out(classroom, cloc
 def test_a_flood_of_answers_is_refused_until_it_pauses(classroom, clock):
     ana, ben = classroom.student(), classroom.student("Ben")
     for _ in range(60):
-        ana.activity.act("predict", {"choice": WRONG_PREDICTION})
-        ana.activity.act("withdraw", {})
+        ana.visitor.act("predict", {"choice": WRONG_PREDICTION})
+        ana.visitor.act("withdraw", {})
     with pytest.raises(InputError, match="too many answers"):
         ana.visit().do("predict", choice=0)
     ben.do("predict", choice=0)

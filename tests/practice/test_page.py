@@ -9,7 +9,7 @@ import pytest
 from umap_lab.core.types import InputError
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.activity import Visit
+from umap_lab.pages.page import Visit
 from umap_lab.pages.practice import Practice
 from umap_lab.pages.views import VIEWS
 from umap_lab.practice import sets

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from umap_lab.pages.site import problems_of
+from umap_lab.pages.checking import problems_of
 from umap_lab.teaching.prose import prose
 
 GOOD = """

@@ -10,7 +10,7 @@ from umap_lab.lab.allowed import Options
 from umap_lab.lab.quantities import QUANTITIES, WHOLES
 from umap_lab.lab.quantities.registry import NUMERIC_SETTINGS
 from umap_lab.lab.settings import FIELDS, Settings
-from umap_lab.pages.site import problems_of
+from umap_lab.pages.checking import problems_of
 from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import lesson_paths, load_lesson
 from umap_lab.teaching.lesson import LessonFile

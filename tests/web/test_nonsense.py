@@ -11,8 +11,9 @@ from umap_lab.core.types import InputError
 from umap_lab.data.catalogue import SMALL_SETS
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.settings import FIELDS
-from umap_lab.pages.activity import Visit
-from umap_lab.pages.site import Site, problems_of
+from umap_lab.pages.checking import problems_of
+from umap_lab.pages.page import Visit
+from umap_lab.pages.site import Site
 from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import BUILT_IN, load_course
 

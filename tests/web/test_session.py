@@ -16,8 +16,8 @@ from protocol import Client, in_a_loop
 from serving import Server
 from umap_lab.data.catalogue import LABELS
 from umap_lab.data.table import MAX_BYTES
-from umap_lab.pages.activity import NOT_UNDERSTOOD, Visit
-from umap_lab.pages.open_lab import TABS
+from umap_lab.pages.open_lab.state import TABS
+from umap_lab.pages.page import NOT_UNDERSTOOD, Visit
 from umap_lab.pages.site import Site
 from umap_lab.teaching.course import load_course
 from umap_lab.web.connection import Connection

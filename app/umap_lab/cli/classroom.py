@@ -35,7 +35,7 @@ def run_class(options: Namespace) -> None:
     from umap_lab.classroom.store import Store, default_path
     from umap_lab.pages.classroom.links import join_query, teacher_query
     from umap_lab.pages.classroom.site import ClassSite
-    from umap_lab.pages.site import checked_course
+    from umap_lab.pages.checking import checked_course
     from umap_lab.web.server import listen, tidy_prefix
 
     name, course = checked_name(options.name), checked_course(options.lessons)

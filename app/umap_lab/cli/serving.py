@@ -28,7 +28,8 @@ def port(text: str) -> int:
 @command("serve", add_serving_options)
 def serve(options: Namespace) -> None:
     """Serve the course, and open it in a browser."""
-    from umap_lab.pages.site import Site, checked_course
+    from umap_lab.pages.checking import checked_course
+    from umap_lab.pages.site import Site
 
     def announce(own: str, shared: list[str]) -> str:
         print(f"UMAP Lab is at {own}", *(f"On the local network: {address}" for address in shared), sep="\n")

@@ -14,7 +14,7 @@ def add_check_options(sub: Parser) -> None:
 @command("check", add_check_options)
 def check(options: Namespace) -> int:
     """Audit lesson files by replaying them."""
-    from umap_lab.pages.site import problems_of
+    from umap_lab.pages.checking import problems_of
     from umap_lab.teaching.course import BUILT_IN, lesson_paths, load_lesson
 
     failed = False

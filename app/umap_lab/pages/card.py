@@ -19,10 +19,20 @@ _figure = partial(svg, width=280, height=96)
 _shared_figure = cached(LRUCache(400), partial(orjson.dumps, default=float), Lock())(_figure)
 
 
-def card(scene: Scene, trail: tuple[Ref, ...]) -> Markup:
+def trail_of(scene: Scene) -> tuple[Ref, ...]:
+    """The cards that led to the open one, and that one. Until a number is chosen, it is an example."""
+    if scene.trail:
+        return scene.trail
+    s = scene.snapshot
+    second_neighbor = s.row(s.inspected).kept[:2][-1]
+    return (scene.first_card or Ref("u", (s.inspected, second_neighbor)),)
+
+
+def card(scene: Scene) -> Markup:
     if scene.hidden:
         return render("card_closed")
-    ref, s = trail[-1], scene.snapshot
+    trail, s = trail_of(scene), scene.snapshot
+    ref = trail[-1]
 
     def link(value: Value) -> Markup:
         assert value.ref

@@ -1,26 +1,24 @@
-"""The course on offer, and which activity a visit opens."""
+"""The course on offer, and which page a visit opens."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
 from umap_lab.lab.links import EXPLORE, read_query
-from umap_lab.lab.settings import FIELDS
-from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.activity import PLACE, Activity, Visit
-from umap_lab.pages.contents import Contents
-from umap_lab.pages.guided import Guided
-from umap_lab.pages.open_lab import OpenLab
-from umap_lab.pages.practice import PRACTICE, Practice
-from umap_lab.pages.scene import Scene
-from umap_lab.pages.views import VIEWS
-from umap_lab.teaching.audit import audit
-from umap_lab.teaching.course import Course, Lesson, lesson_paths, load_course, load_lesson
+from umap_lab.lab.settings import SETTINGS
+from umap_lab.pages import plotting  # noqa: F401 (It adds actions.)
+from umap_lab.pages.contents import CONTENTS, open_contents
+from umap_lab.pages.lesson import open_lesson
+from umap_lab.pages.open_lab import OpenLab, open_lab
+from umap_lab.pages.page import PLACE, Outcome, Stored, Visit
+from umap_lab.pages.practice import PRACTICE, open_practice
+from umap_lab.pages.visitor import Visitor
+from umap_lab.teaching.course import Course
 
-Page = Callable[[Course, Visit, dict[str, str]], Activity]
-PAGES: dict[str, Page] = {EXPLORE: OpenLab.open, PRACTICE: Practice.open, "lessons": Contents}
+Opener = Callable[[Course, Stored, dict[str, str]], Outcome]
+PAGES: dict[str, Opener] = {EXPLORE: open_lab, PRACTICE: open_practice, CONTENTS: open_contents}
 
 
 class Site:
@@ -30,57 +28,38 @@ class Site:
         self.course = course
 
     def routes(self) -> list[Any]:
-        """Further Tornado routes, under the prefix."""
+        """Further routes of the server, under its prefix."""
         return []
 
-    def open(self, visit: Visit) -> Activity:
-        try:
-            fields = read_query(visit.query)
-            return self.open_page(self.page_of(visit, fields), visit, fields)
-        except InputError as error:
-            page = EXPLORE if f"lesson={EXPLORE}" in visit.query or "lesson=" not in visit.query else None
-            activity = self.open_page(
-                page or self.page_of(visit, {}), visit, {"data": "two-groups"} if page else {}
-            )
-            activity.message = f"This link does not work, so the page shows its defaults. {error}"
-            return activity
-
-    def page_of(self, visit: Visit, fields: dict[str, str]) -> str:
-        if page := fields.get("lesson", EXPLORE if fields.keys() & FIELDS else ""):
-            if page not in self.course and page not in PAGES:
-                raise InputError(f"There is no lesson {quoted(page)}.")
-            return page
-        left_off = visit.stored.get(PLACE, "")
-        return left_off if left_off in self.course or left_off in PAGES else next(iter(self.course))
-
-    def open_page(self, page: str, visit: Visit, fields: dict[str, str]) -> Activity:
-        if page in PAGES:
-            return PAGES[page](self.course, visit, fields)
-        return Guided.open(self.course, self.course[page], visit, fields)
+    def open(self, visit: Visit) -> Visitor:
+        return Visitor(open_visit(self.course, visit))
 
 
-def problems_of(paths: list[Path]) -> Iterator[tuple[Path, list[str]]]:
-    for path in paths:
-        try:
-            yield path, audit(lesson := load_lesson(path), VIEWS) or _views_never_shown(lesson)
-        except InputError as error:
-            yield path, [str(error)]
+def open_visit(course: Course, visit: Visit) -> Outcome:
+    """The page that a link names. A bad link leads to a page that says so, and loses nothing."""
+    try:
+        return open_page(course, visit.stored, read_query(visit.query))
+    except InputError as error:
+        notice = f"This link does not work, so the page shows its defaults. {error}"
+    if "lesson=" in visit.query and f"lesson={EXPLORE}" not in visit.query:
+        return replace(open_page(course, visit.stored, {}), notice=notice)
+    lab = open_lab(course, {}, {}).state
+    assert isinstance(lab, OpenLab)
+    return Outcome(replace(lab, is_stand_in=True), notice)
 
 
-def _views_never_shown(lesson: Lesson) -> list[str]:
-    """The page leaves out a view that does not suit the data, which would puzzle the author."""
-    steps, runs = lesson.steps.values(), {name: Snapshot(run) for name, run in lesson.runs.items()}
-    beside = {name: runs[name] for step in steps for name in step.beside}
-    return [
-        f"{lesson.path}: The view {name} suits none of the runs, so it would never be shown."
-        for name in dict.fromkeys(name for step in steps for name in (*step.views, *step.tabs))
-        if not any(VIEWS[name].suits(Scene(run, beside=beside)) for run in runs.values())
-    ]
+def open_page(course: Course, stored: Stored, fields: dict[str, str]) -> Outcome:
+    name = page_named(course, stored, fields)
+    if name in PAGES:
+        return PAGES[name](course, stored, fields)
+    return open_lesson(course, course[name], stored, fields)
 
 
-def checked_course(own: Path | None) -> Course:
-    """A teacher hears of a mistake in a lesson now, not from the class."""
-    for _, problems in problems_of(lesson_paths(own) if own else []):
-        if problems:
-            raise InputError(problems[0])
-    return load_course(own)
+def page_named(course: Course, stored: Stored, fields: dict[str, str]) -> str:
+    """The page that a link asks for, or else the one where the learner left off."""
+    if name := fields.get("lesson", EXPLORE if fields.keys() & SETTINGS else ""):
+        if name not in course and name not in PAGES:
+            raise InputError(f"There is no lesson {quoted(name)}.")
+        return name
+    left_off = stored.get(PLACE, "")
+    return left_off if left_off in course or left_off in PAGES else next(iter(course))

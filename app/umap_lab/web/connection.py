@@ -5,15 +5,16 @@ from functools import partial
 
 from bokeh.document import Document
 
-from umap_lab.pages.activity import Activity, Visit
-from umap_lab.pages.frame import SliderState
+from umap_lab.pages.page import Visit
+from umap_lab.pages.screen import SliderState
+from umap_lab.pages.visitor import Visitor
 from umap_lab.web import internals
 from umap_lab.web.session import Session
 from umap_lab.web.widgets import Screen, Slider
 
 
 class Connection:
-    def __init__(self, open_activity: Callable[[Visit], Activity], document: Document) -> None:
+    def __init__(self, open_activity: Callable[[Visit], Visitor], document: Document) -> None:
         self.document = document
         self.session = Session(open_activity, self._send)
         self.screen = Screen()

@@ -27,7 +27,7 @@ from tornado.web import RedirectHandler, RequestHandler
 from tornado.websocket import WebSocketHandler
 
 from umap_lab.core.types import InputError
-from umap_lab.pages.activity import Visit
+from umap_lab.pages.page import Visit
 from umap_lab.pages.site import Site
 from umap_lab.teaching.templates import render
 from umap_lab.web import static

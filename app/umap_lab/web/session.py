@@ -16,8 +16,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.lab import progress
-from umap_lab.pages.activity import NOT_UNDERSTOOD, Activity, Reply, Visit
-from umap_lab.pages.frame import REGIONS, Frame, SliderState
+from umap_lab.pages.page import NOT_UNDERSTOOD, Visit
+from umap_lab.pages.screen import REGIONS, Screen, SliderState
+from umap_lab.pages.visitor import Visitor
 from umap_lab.web.workers import run_job
 
 MOST_WAITING = 20  # A page sends one action at a time, so it never has more than two waiting.
@@ -40,9 +41,9 @@ class Superseded(Exception):
 class Session:
     live: ClassVar[WeakSet["Session"]] = WeakSet()
 
-    def __init__(self, open_activity: Callable[[Visit], Activity], send: Send) -> None:
-        self.open_activity, self.send = open_activity, send
-        self.activity: Activity | None = None
+    def __init__(self, open_visitor: Callable[[Visit], Visitor], send: Send) -> None:
+        self.open_visitor, self.send = open_visitor, send
+        self.visitor: Visitor | None = None
         self.loop = asyncio.get_running_loop()
         self.waiting: deque[object] = deque()
         self.task: asyncio.Task[None] | None = None
@@ -63,8 +64,8 @@ class Session:
     def close(self) -> None:
         self.closed = True
         self.waiting.clear()
-        if self.activity:
-            self.activity.detach()
+        if self.visitor:
+            self.visitor.detach()
 
     def _wake(self) -> None:
         if self.task is None and not self.closed:
@@ -88,16 +89,13 @@ class Session:
         self.task = None
 
     async def _act(self, message: Any) -> dict[str, Any]:
-        slow = self.activity is None or self.activity.slow_to_act
+        slow = self.visitor is None or self.visitor.slow_to_act
         try:
-            reply = await self._run(partial(self._apply, message), slow, gives_way=False) or {}
+            return await self._run(partial(self._apply, message), slow, gives_way=False)
         except InputError as error:
             return {"message": str(error), "refused": True}
-        assert self.activity
-        notice, self.activity.message = self.activity.message, ""
-        return {"message": notice, **reply}
 
-    def _apply(self, text: Any) -> Reply:
+    def _apply(self, text: Any) -> dict[str, Any]:
         try:
             message = orjson.loads(text)
         except orjson.JSONDecodeError:
@@ -105,31 +103,34 @@ class Session:
         if not isinstance(message, dict) or not isinstance(name := message.pop("do", None), str):
             raise InputError(NOT_UNDERSTOOD)
         if name != "open":
-            if self.activity is None:
+            if self.visitor is None:
                 raise InputError(NOT_UNDERSTOOD)
-            return self.activity.act(name, message)
+            outcome = self.visitor.act(name, message)
+            return {"message": outcome.notice, **outcome.reply}
         try:
             visit = read_visit(message)
         except ValidationError:
             raise InputError(NOT_UNDERSTOOD) from None
-        before, self.activity = self.activity, self.open_activity(visit)
+        before, self.visitor = self.visitor, self.open_visitor(visit)
         if before:
             before.detach()
-        self.activity.attach(self.refresh)
+        self.visitor.attach(self.refresh)
         if self.closed:
-            self.activity.detach()
-        return None
+            self.visitor.detach()
+        return {"message": self.visitor.greeting}
 
     async def _show(self, answer: dict[str, Any]) -> None:
-        if self.activity is None or answer.get("partial"):
+        if self.visitor is None or answer.get("partial"):
             return self._send(answer)
-        if slow := self.activity.slow_to_render:
+        if slow := self.visitor.slow_to_render:
             # Answer at once, so that the page is free to send a newer edit.
             self._send(answer)
             answer.clear()
         self.outdated = False
-        frame = await self._run(self.activity.render, slow, gives_way=True)
-        self._send(answer | self._changes(frame) | {"settled": True}, frame.sliders)
+        if notice := await self._run(self.visitor.catch_up, slow, gives_way=False):
+            answer["message"] = notice
+        frame = await self._run(self.visitor.render, slow, gives_way=True)
+        self._send(answer | self._changes(frame) | {"settled": True}, dict(frame.sliders))
 
     async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
         if not slow:
@@ -151,7 +152,7 @@ class Session:
             self.reported = now
             self.loop.call_soon_threadsafe(self._send, {"busy": {"stage": stage, "done": float(done)}})
 
-    def _changes(self, frame: Frame) -> dict[str, Any]:
+    def _changes(self, frame: Screen) -> dict[str, Any]:
         """The parts of the frame that the browser does not have yet."""
         parts: dict[str, str | bytes] = {
             name: getattr(frame, name) for name in ("title", "address", "link", "run")

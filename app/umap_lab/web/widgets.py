@@ -3,7 +3,7 @@
 import param
 from panel.widgets.base import WidgetBase
 
-from umap_lab.pages.frame import SliderState
+from umap_lab.pages.screen import SliderState
 from umap_lab.teaching.templates import ASSETS
 from umap_lab.web.internals import Component
 

@@ -1,13 +1,15 @@
 """A page that says why there is nothing to see."""
 
-from umap_lab.pages.activity import Activity
-from umap_lab.pages.frame import Frame
+from dataclasses import dataclass
+
+from umap_lab.pages.page import Page
+from umap_lab.pages.screen import Screen
 from umap_lab.teaching.templates import render
 
 
-class Closed(Activity):
-    def __init__(self, reason: str) -> None:
-        self.reason = reason
+@dataclass(frozen=True)
+class Closed(Page):
+    reason: str
 
-    def render(self) -> Frame:
-        return Frame("Class", {"page": render("classroom/closed", reason=self.reason)})
+    def render(self) -> Screen:
+        return Screen("Class").showing(page=render("classroom/closed", reason=self.reason))

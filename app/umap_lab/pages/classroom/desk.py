@@ -1,169 +1,196 @@
-"""A student at work: the page that the teacher's pace allows, saved before any change is shown."""
+"""A student at work. What the teacher shows lies over their own page, which waits untouched beneath it."""
 
 from collections.abc import Mapping
-from copy import copy
+from dataclasses import replace
 from typing import Any
 
-from umap_lab.classroom.pacing import Hold, Pace
-from umap_lab.classroom.records import Student
-from umap_lab.classroom.room import Refresh, Room
+from umap_lab.classroom.records import Student, Work
+from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import EXPLORE, read_query
-from umap_lab.pages.activity import PLACE, Activity, Reply, Visit
 from umap_lab.pages.classroom import links
-from umap_lab.pages.classroom.pages import (
-    HELD,
-    Ballot,
-    HeldLesson,
-    SentLab,
-    StudentContents,
-    StudentLab,
-    StudentLesson,
-    StudentPage,
-    StudentPractice,
-)
-from umap_lab.pages.frame import Frame
-from umap_lab.pages.practice import PRACTICE
-from umap_lab.pages.site import Site
+from umap_lab.pages.classroom.held import HeldStep, held_step
+from umap_lab.pages.classroom.policy import HELD, answer_in, perform_if_allowed, work_after
+from umap_lab.pages.open_lab import open_lab
+from umap_lab.pages.page import PLACE, Outcome, Page, action, action_of, perform
+from umap_lab.pages.practice import PRACTICE, Practice
+from umap_lab.pages.screen import Screen
+from umap_lab.pages.site import open_page, page_named
+from umap_lab.pages.stage_page import StagePage
+from umap_lab.pages.visitor import Refresh
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
-Orders = tuple[tuple[str, str, int, bool] | None, str]
+BAD_LINK = "This link does not work, so you are back at your own place."
 
 
-def orders_in(pace: Pace) -> Orders:
-    """The part of the pace that decides which page a student has."""
-    hold = pace.hold
-    held = (hold.lesson, hold.step, hold.vote, pace.voting) if hold else None
-    return held, pace.sent.id if pace.sent else ""
-
-
-class Desk(Activity):
-    page: StudentPage
-    name: str  # Of the lesson or other page
-    orders: Orders  # Those under which the page was opened
-    keys: tuple[str, ...]  # Of the progress that the page keeps,
-    progress: list[str | None]  # and that progress as the page last knew it
+class Desk:
+    """Every change is saved before it is shown."""
 
     def __init__(
-        self, course: Course, room: Room, student: Student, view: str | None, fields: dict[str, str]
+        self, course: Course, room: Room, student: Student, fields: dict[str, str], wants_sent: bool
     ) -> None:
         self.course, self.room, self.student = course, room, student
-        self.refresh: Refresh | None = None
+        self.refresh: Refresh | None = None  # This tab's, which need not hear of its own changes
+        self.pace = room.pace  # As last followed
+        self.held: HeldStep | None = None
+        self.sent: Page | None = None  # The teacher's lab, while the student is in it
         with student.lock:
             try:
-                self._turn_to(fields, wants_sent=view == links.SENT)
+                self.greeting = self._begin(fields, wants_sent)
             except InputError as error:
-                self._turn_to({})
-                self.message = f"This link does not work, so you are back at your own place. {error}"
+                self._begin({}, wants_sent=False)
+                self.greeting = f"{BAD_LINK} {error}"
 
     @property
-    def slow_to_render(self) -> bool:  # type: ignore[override]
-        return self.page.slow_to_render or self._is_behind()
+    def page(self) -> Page:
+        """The page on top."""
+        return self.sent or self.held or self.own
 
-    def act(self, name: str, arguments: Mapping[str, Any]) -> Reply:
-        with self.student.lock:
-            if self._is_behind():
-                raise InputError("This page had moved on. Please look again.")
-            trial = copy(self.page)
-            trial.given = None
-            reply = trial.act(name, arguments)
-            self._save(trial)
-            self._show(trial)
-        return reply
-
-    def render(self) -> Frame:
-        if self._is_behind():
-            with self.student.lock:
-                self._catch_up()
-        frame, pace = self.page.render(), self.room.pace
-        shows_sent = isinstance(self.page, SentLab)
-        if shows_sent:
-            frame.regions["heading"] = "From your teacher"
-            frame.address += f"&{links.VIEW}={links.SENT}"
-        frame.regions["heading"] = render(
-            "classroom/student_heading",
-            heading=frame.regions["heading"],
-            student=self.student,
-            shows_sent=shows_sent,
-            sent=pace.sent,
-            own_page=self._own_page(),
-        )
-        frame.stored = {}  # The class keeps it, and what this browser has of the plain course stays.
-        return frame
-
-    def _is_behind(self) -> bool:
+    @property
+    def is_behind(self) -> bool:
         """Whether the teacher has moved the class, or the student has moved on in another window."""
-        return self.orders != orders_in(self.room.pace) or self.progress != self._stored_progress()
+        pace = self.room.pace
+        return (pace.hold, pace.sent) != (self.pace.hold, self.pace.sent) or self._has_moved_elsewhere()
 
-    def _catch_up(self) -> None:
-        sent = self.room.pace.sent
-        if self.orders == orders_in(self.room.pace):
-            self._show(self._open(self.name, {}, self.room.pace.hold))
-        elif sent and sent.id != self.orders[1]:
-            self._turn_to({}, wants_sent=True)
-        elif sent and isinstance(self.page, SentLab) and not self.room.pace.voting:
-            self.orders = orders_in(self.room.pace)
-        else:
-            self._turn_to({})
+    def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        with self.student.lock:
+            if self.is_behind:
+                raise InputError("This page had moved on. Please look again.")
+            if action_of(self, name):
+                return perform(self, name, arguments)
+            outcome = perform_if_allowed(self.page, name, arguments)
+            if self.sent:  # Playing with the teacher's lab changes nothing of the student's.
+                self.sent = outcome.state
+                return outcome
+            self._save(outcome)
+            if isinstance(outcome.state, HeldStep):
+                self.held = outcome.state
+            else:
+                self.own = outcome.state
+                self.own_progress = self.progress
+        return outcome
 
-    def _turn_to(self, fields: dict[str, str], wants_sent: bool = False) -> None:
-        pace, seen = self.room.pace, self.student.work.seen
-        name = Site(self.course).page_of(Visit("", {PLACE: self._own_page()}), fields)
-        page: StudentPage
-        if pace.sent and (wants_sent or pace.sent.id != seen):
-            own_edits = fields if wants_sent and pace.sent.id == seen and name == EXPLORE else {}
-            page = SentLab.open(self.course, Visit("", {}), own_edits or read_query(pace.sent.query))
-            seen = pace.sent.id
-        else:
-            if wants_sent:  # The teacher has taken it back.
-                name, fields = self._own_page(), {}
-            page = self._open(name, fields, pace.hold)
-            if pace.hold and fields and name != pace.hold.lesson:
-                page.message = HELD
+    def catch_up(self) -> str:
+        if not self.is_behind:
+            return ""
+        with self.student.lock:
+            before, self.pace = self.pace, self.room.pace
+            if self.pace.sent != before.sent:
+                self.sent = self.open_sent()
+            if self.pace.voting:
+                self.sent = None
+            return self._settle()
+
+    def render(self) -> Screen:
+        screen = self.page.render()
+        heading = render(
+            "classroom/student_heading",
+            heading="From your teacher" if self.sent else screen.regions["heading"],
+            student=self.student,
+            shows_sent=self.sent is not None,
+            sent=self.pace.sent,
+        )
+        return screen.showing(heading=heading)
+
+    @property
+    def address(self) -> str:
+        """A reload under a hold must lead back to the student's own page afterward."""
+        if self.sent:
+            return f"{self.sent.address}&{links.VIEW}={links.SENT}"
+        return self.own.address
+
+    def open_sent(self, own_edits: dict[str, str] | None = None) -> Page | None:
+        sent = self.pace.sent
+        return open_lab(self.course, {}, own_edits or read_query(sent.query)).state if sent else None
+
+    def _begin(self, fields: dict[str, str], wants_sent: bool) -> str:
+        sent, hold = self.pace.sent, self.pace.hold
+        is_unseen = sent is not None and sent.id != self.student.work.seen
+        if wants_sent or is_unseen:
+            keeps_edits = wants_sent and not is_unseen and fields.get("lesson") == EXPLORE
+            self.sent = self.open_sent(fields if keeps_edits else None)
+        own_fields = {} if wants_sent else fields
+        name = page_named(self.course, self._stored(), own_fields)
+        opened = self._open_own({**own_fields, "lesson": name})
+        if not hold:
+            return self._settle(opened) or opened.notice
+        asks_for_another = bool(own_fields) and name not in (hold.lesson, self._stored().get(PLACE))
+        return self._settle() or (HELD if asks_for_another else "")
+
+    def _stored(self) -> dict[str, str]:
+        """A store of format 1 names the student's own page in their spot alone."""
+        work = self.student.work
+        return {PLACE: work.spot.page, **work.progress}
+
+    def _open_own(self, fields: dict[str, str]) -> Outcome:
+        if fields["lesson"] == PRACTICE:
+            fields = {**fields, "seed": self.student.seed}
+        opened = open_page(self.course, self._stored(), fields)
+        if isinstance(opened.state, Practice):
+            opened = replace(opened, state=replace(opened.state, seed_is_fixed=True))
+        self.own, self.own_name = opened.state, fields["lesson"]
+        self.own_progress = self.student.work.progress
+        return opened
+
+    def _settle(self, opened: Outcome | None = None) -> str:
+        """Bring both layers up to date, and note where the student now is."""
+        if self._differs(self.own, self.own_progress):
+            looking = self.own.looking if isinstance(self.own, StagePage) else None
+            self._open_own({"lesson": self.own_name})
+            if looking and isinstance(self.own, StagePage):
+                self.own = replace(self.own, looking=looking)
+        self.held = self._held_now()
+        self.progress = self.student.work.progress
         try:
-            self._save(page, seen=seen)
+            self._save(opened or Outcome(self.held or self.own))
         except InputError as error:  # They can still look.
-            page.message = str(error)
-        self.name, self.orders = pace.hold.lesson if pace.hold else name, orders_in(pace)
-        self._show(page)
+            return str(error)
+        self.own_progress = self.own_progress if self.held else self.progress
+        return ""
 
-    def _own_page(self) -> str:
-        page = self.student.work.spot.page
-        return page if page in self.course or page in (EXPLORE, PRACTICE) else next(iter(self.course))
+    def _held_now(self) -> HeldStep | None:
+        hold, before = self.pace.hold, self.held
+        if hold is None:
+            return None
+        held = held_step(self.course, hold, self.student)
+        is_same_step = before is not None and (before.hold.lesson, before.hold.step) == (
+            hold.lesson,
+            hold.step,
+        )
+        return (
+            replace(held, looking=before.looking)
+            if before and is_same_step and not self.pace.voting
+            else held
+        )
 
-    def _open(self, name: str, fields: dict[str, str], hold: Hold | None) -> StudentPage:
-        visit = Visit("", self.student.work.progress)
-        if hold:
-            flow = StudentLesson.open(self.course, self.course[hold.lesson], visit, {"step": hold.step}).flow
-            if hold.stage == "vote":
-                return Ballot(self.course, flow, hold, self.student)
-            return HeldLesson(self.course, flow, self.room)
-        if name == EXPLORE:
-            return StudentLab.open(self.course, visit, fields)
-        if name == PRACTICE:
-            return StudentPractice.open(self.course, visit, {"seed": self.student.seed})
-        if name in self.course:
-            return StudentLesson.open(self.course, self.course[name], visit, fields)
-        return StudentContents(self.course, visit, fields)
-
-    def _save(self, page: StudentPage, **changes: object) -> None:
-        kept, before = page.kept(), self.student.work
-        if kept.spot:
-            changes |= {
-                "spot": kept.spot,
-                "settings": kept.settings,
-                "finished": before.finished | kept.finished,
-            }
-        work = before.model_copy(update={**changes, "progress": {**before.progress, **kept.progress}})
-        if page.given or work != before:
-            self.room.save(self.student, work, page.given)
+    def _save(self, outcome: Outcome) -> None:
+        before: Work = self.student.work
+        work = work_after(before, outcome)
+        if self.sent and self.pace.sent:
+            work = work.model_copy(update={"seen": self.pace.sent.id})
+        answers = [answer_in(outcome.state, said) for said in outcome.record if said.part != "attempt"]
+        for answer in answers:
+            self.room.save(self.student, work, answer)
+        if not answers and work != before:
+            self.room.save(self.student, work)
+        if self.student.work is not before:
             self.room.refresh(self.student, but=self.refresh)
-        self.keys = tuple(kept.progress)
+        self.progress = self.student.work.progress
 
-    def _show(self, page: StudentPage) -> None:
-        self.page, self.progress = page, self._stored_progress()
-        self.message, page.message = page.message, ""
+    def _has_moved_elsewhere(self) -> bool:
+        return self._differs(self.held or self.own, self.progress)
 
-    def _stored_progress(self) -> list[str | None]:
-        return [self.student.work.progress.get(key) for key in self.keys]
+    def _differs(self, page: Page, known: Mapping[str, str]) -> bool:
+        """Whether the stored progress of this page is no longer what it was."""
+        stored = self.student.work.progress
+        if stored is known:
+            return False
+        return any(stored.get(key) != known.get(key) for key in page.progress().keys() - {PLACE})
+
+
+@action
+def show_sent(desk: Desk, shown: bool) -> Outcome:
+    """Go to the lab that the teacher has sent, or back to one's own work."""
+    desk.sent = desk.open_sent() if shown and not desk.pace.voting else None
+    return Outcome(desk.page)

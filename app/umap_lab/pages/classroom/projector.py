@@ -4,13 +4,13 @@ from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.pacing import Hold
 from umap_lab.classroom.questions import explanation_question, prediction_question
 from umap_lab.classroom.summaries import Spread, first_answers, spread, votes
-from umap_lab.pages.classroom.live import Live, qr_code
-from umap_lab.pages.frame import Frame
+from umap_lab.pages.classroom.live import ClassPage, qr_code
+from umap_lab.pages.screen import Screen
 from umap_lab.teaching.templates import render
 
 
-class Projector(Live):
-    def draw(self) -> Frame:
+class Projector(ClassPage):
+    def render(self) -> Screen:
         room, pace, link = self.room, self.room.pace, self.join_links[0]
         page = render(
             "classroom/projector",
@@ -23,7 +23,7 @@ class Projector(Live):
             code=spaced(room.info.code),
             qr=qr_code(link),
         )
-        return Frame(f"Projector · {room.info.name}", {"page": page}, link=link)
+        return Screen(f"Projector · {room.info.name}").showing(page=page)
 
     def _spread(self, hold: Hold) -> Spread:
         lesson, students = self.course[hold.lesson], self.room.students.values()

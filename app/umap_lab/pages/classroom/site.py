@@ -1,18 +1,19 @@
-"""A class's site: who a visitor is, and so which activity they get."""
+"""A class's site: who a visitor is, and so which page they get."""
 
 from umap_lab.classroom.codes import matches
 from umap_lab.classroom.room import DELETED, Room
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import read_query
-from umap_lab.pages.activity import Activity, Visit
 from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.closed import Closed
-from umap_lab.pages.classroom.pages import opens
+from umap_lab.pages.classroom.live import Live
 from umap_lab.pages.classroom.projector import Projector
-from umap_lab.pages.classroom.seat import Seat
-from umap_lab.pages.classroom.teacher import TeacherPage
-from umap_lab.pages.classroom.teacher_lab import TeacherLab
-from umap_lab.pages.site import Site
+from umap_lab.pages.classroom.student import StudentVisitor
+from umap_lab.pages.classroom.teacher import open_teacher_page
+from umap_lab.pages.classroom.teacher_lab import TeacherLab, opens
+from umap_lab.pages.page import Outcome, Visit
+from umap_lab.pages.site import Site, open_visit
+from umap_lab.pages.visitor import Visitor
 from umap_lab.teaching.course import Course
 
 NEEDS_LINK = "This page needs the teacher's private link, which the command printed when it started."
@@ -35,10 +36,10 @@ class ClassSite(Site):
         if sent and not opens(course, sent.query):
             self.room.set_pace(sent=None)
 
-    def open(self, visit: Visit) -> Activity:
+    def open(self, visit: Visit) -> Visitor:
         room = self.room
         if room.deleted:
-            return Closed(DELETED)
+            return Visitor(Outcome(Closed(DELETED)))
         try:
             fields = read_query(visit.query)
         except InputError:
@@ -48,13 +49,15 @@ class ClassSite(Site):
         teaches = matches(secret, room.info.secret)
         student = room.with_token(visit.stored.get(links.student_key(room), ""))
         if view == links.PROJECTOR and matches(key or "", room.info.projector):
-            return Projector(self.course, room, self.join_links)
+            return Live(Projector(course=self.course, room=room, join_links=self.join_links))
         if view == links.TEACHER and teaches:
-            return TeacherPage(self.course, room, self.join_links)
+            return Live(open_teacher_page(self.course, room, self.join_links))
         # The header's links are the same for everyone.
         plain_link = view is None and code is None and "lesson" in fields
         if teaches and (view == links.LAB or (plain_link and not student)):
-            return TeacherLab(self.course, room, super().open(Visit(links.query_of(fields), visit.stored)))
+            return TeacherLab(
+                self.course, room, open_visit(self.course, Visit(links.query_of(fields), visit.stored))
+            )
         if view in (links.TEACHER, links.LAB, links.PROJECTOR):
-            return Closed(NEEDS_LINK)
-        return Seat(self.course, room, student, view, code, fields)
+            return Visitor(Outcome(Closed(NEEDS_LINK)))
+        return StudentVisitor(self.course, room, student, view, code, fields)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from umap_lab.classroom import export, summaries
 from umap_lab.classroom.codes import spaced
@@ -12,101 +13,34 @@ from umap_lab.classroom.questions import explanation_question, prediction_questi
 from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
-from umap_lab.pages.activity import NOT_UNDERSTOOD, Reply, action
 from umap_lab.pages.classroom import links, roster
 from umap_lab.pages.classroom.closed import Closed
-from umap_lab.pages.classroom.live import Live, qr_code
-from umap_lab.pages.frame import Frame
+from umap_lab.pages.classroom.live import ClassPage, qr_code
+from umap_lab.pages.page import NOT_UNDERSTOOD, Outcome, action
 from umap_lab.pages.practice import PRACTICE
+from umap_lab.pages.screen import Screen
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
 SIGNED_OUT = "This browser has forgotten the teacher's link. Open the link again to come back."
 
 
-class TeacherPage(Live):
-    def __init__(self, course: Course, room: Room, join_links: list[str]) -> None:
-        super().__init__(course, room, join_links)
-        hold, crowds = room.pace.hold, Counter(s.work.spot.page for s in room.students.values())
-        self.page, self.step = "", ""
-        if hold:
-            self.view(hold.lesson, hold.step)
-        else:
-            self.view(max(course, key=crowds.__getitem__))
-        self.chosen: int | None = None  # The student whose answers are open
-        self.signed_out = False
+@dataclass(frozen=True, kw_only=True)
+class TeacherPage(ClassPage):
+    page: str = ""  # The lesson, or practice, whose grid is shown
+    step: str = ""
+    chosen: int | None = None  # The student whose answers are open
 
-    def act(self, name: str, arguments: Mapping[str, Any]) -> Reply:
-        if self.signed_out:
-            raise InputError(SIGNED_OUT)
-        return super().act(name, arguments)
+    @property
+    def address(self) -> str:
+        return f"?{links.VIEW}={links.TEACHER}"
 
-    @action
-    def view(self, page: str, step: str = "") -> None:
-        if page != PRACTICE:
-            step = self._checked_step(page, step)
-        self.page, self.step, self.chosen = page, step, None
+    def progress(self) -> dict[str, str]:
+        """The secret moves from the address bar, which a projector may show, to this browser's storage."""
+        return {links.teacher_key(self.room): self.room.info.secret}
 
-    @action
-    def open_student(self, student: int) -> None:
-        self.chosen = self._student(student).id
-
-    @action
-    def hold(self, page: str, step: str) -> None:
-        self.room.hold(page, self._checked_step(page, step))
-        self.view(page, step)
-
-    @action
-    def advance(self, stage: Stage) -> None:
-        if stage == "vote":
-            raise InputError(NOT_UNDERSTOOD)
-        self.room.advance(stage)
-
-    @action
-    def release(self) -> None:
-        self.room.set_pace(hold=None)
-
-    @action
-    def take_back(self) -> None:
-        self.room.set_pace(sent=None)
-
-    @action
-    def switch(self, name: Literal["bars", "joinable"], on: bool) -> None:
-        self.room.set_pace(**{name: on})
-
-    @action
-    def download(self, kind: Literal["answers", "summary"]) -> Reply:
-        write = export.answers_csv if kind == "answers" else export.summary_csv
-        name = re.sub(r"\W+", "-", f"{self.room.info.name} {kind}".lower()).strip("-")
-        return {"download": {"name": f"{name}.csv", "text": write(self.room.students.values())}}
-
-    @action
-    def remove(self, student: int) -> None:
-        self.room.remove(self._student(student))
-
-    @action
-    def delete_class(self) -> None:
-        self.room.delete()
-
-    @action
-    def sign_out(self) -> None:
-        self.signed_out = True
-
-    def _student(self, number: int) -> Student:
-        if (student := self.room.students.get(number)) is None:
-            raise InputError("That student is no longer in the class.")
-        return student
-
-    def _checked_step(self, page: str, step: str) -> str:
-        """No step stands for the first."""
-        if page not in self.course or (step and step not in self.course[page].experiments):
-            raise InputError(NOT_UNDERSTOOD)
-        return step or next(iter(self.course[page].experiments))
-
-    def draw(self) -> Frame:
-        room, key = self.room, links.teacher_key(self.room)
-        if self.signed_out:
-            return Frame("Class", Closed(SIGNED_OUT).render().regions, stored={key: ""})
+    def render(self) -> Screen:
+        room = self.room
         rows, student = roster.rows(self.course, room, self.page), room.students.get(self.chosen or 0)
         hold, students = room.pace.hold, room.students.values()
         page = render(
@@ -127,11 +61,7 @@ class TeacherPage(Live):
             shared=self.shared,
             projector=links.projector_query(room),
         )
-        regions: dict[str, str] = {"heading": render("classroom/class_heading", room=room), "page": page}
-        # The secret moves from the address bar, which a projector may show, to this browser's storage.
-        address = f"?{links.VIEW}={links.TEACHER}"
-        stored = {key: room.info.secret}
-        return Frame(room.info.name, regions, stored=stored, address=address, link=self.join_links[0])
+        return Screen(room.info.name).showing(heading=render("classroom/class_heading", room=room), page=page)
 
     def _spreads(self) -> Iterator[summaries.Spread]:
         lesson, students = self.course[self.page], self.room.students.values()
@@ -143,3 +73,104 @@ class TeacherPage(Live):
         if why := explanation_question(lesson, self.step):
             first, final = summaries.first_answers(why, students), summaries.final_answers(why, students)
             yield summaries.spread(why, {"First": first, "Final": final})
+
+
+@dataclass(frozen=True)
+class SignedOut(Closed):
+    key: str
+
+    def progress(self) -> dict[str, str]:
+        return {self.key: ""}
+
+
+def open_teacher_page(course: Course, room: Room, join_links: list[str]) -> TeacherPage:
+    """It opens on the held step, or else on the lesson where most students are."""
+    teacher = TeacherPage(course=course, room=room, join_links=join_links)
+    if held := room.pace.hold:
+        return view(teacher, held.lesson, held.step)
+    crowds = Counter(student.work.spot.page for student in room.students.values())
+    return view(teacher, max(course, key=crowds.__getitem__))
+
+
+@action
+def view(teacher: TeacherPage, page: str, step: str = "") -> TeacherPage:
+    if page != PRACTICE:
+        step = _checked_step(teacher.course, page, step)
+    return replace(teacher, page=page, step=step, chosen=None)
+
+
+@action
+def open_student(teacher: TeacherPage, student: int) -> TeacherPage:
+    return replace(teacher, chosen=_student(teacher.room, student).id)
+
+
+@action
+def hold(teacher: TeacherPage, page: str, step: str) -> TeacherPage:
+    teacher.room.hold(page, _checked_step(teacher.course, page, step))
+    return view(teacher, page, step)
+
+
+@action
+def advance(teacher: TeacherPage, stage: Stage) -> TeacherPage:
+    if stage == "vote":
+        raise InputError(NOT_UNDERSTOOD)
+    teacher.room.advance(stage)
+    return teacher
+
+
+@action
+def release(teacher: TeacherPage) -> TeacherPage:
+    teacher.room.set_pace(hold=None)
+    return teacher
+
+
+@action
+def take_back(teacher: TeacherPage) -> TeacherPage:
+    teacher.room.set_pace(sent=None)
+    return teacher
+
+
+@action
+def switch(teacher: TeacherPage, name: Literal["bars", "joinable"], on: bool) -> TeacherPage:
+    teacher.room.set_pace(**{name: on})
+    return teacher
+
+
+@action
+def download(teacher: TeacherPage, kind: Literal["answers", "summary"]) -> Outcome:
+    room = teacher.room
+    write = export.answers_csv if kind == "answers" else export.summary_csv
+    name = re.sub(r"\W+", "-", f"{room.info.name} {kind}".lower()).strip("-")
+    return Outcome(
+        teacher, reply={"download": {"name": f"{name}.csv", "text": write(room.students.values())}}
+    )
+
+
+@action
+def remove(teacher: TeacherPage, student: int) -> TeacherPage:
+    teacher.room.remove(_student(teacher.room, student))
+    return teacher
+
+
+@action
+def delete_class(teacher: TeacherPage) -> TeacherPage:
+    teacher.room.delete()
+    return teacher
+
+
+@action
+def sign_out(teacher: TeacherPage) -> SignedOut:
+    return SignedOut(SIGNED_OUT, links.teacher_key(teacher.room))
+
+
+def _student(room: Room, number: int) -> Student:
+    if (student := room.students.get(number)) is None:
+        raise InputError("That student is no longer in the class.")
+    return student
+
+
+def _checked_step(course: Course, page: str, step: str) -> str:
+    """No step stands for the first."""
+    if page not in course or (step and step not in course[page].experiments):
+        raise InputError(NOT_UNDERSTOOD)
+    return step or next(iter(course[page].experiments))

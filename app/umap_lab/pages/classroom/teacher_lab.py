@@ -5,55 +5,66 @@ from typing import Any
 
 from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
-from umap_lab.lab.links import Link
-from umap_lab.pages.activity import Activity, Reply, action
+from umap_lab.lab.links import Link, read_query
 from umap_lab.pages.classroom import links
-from umap_lab.pages.classroom.pages import opens, shareable
-from umap_lab.pages.frame import Frame
-from umap_lab.pages.guided import Guided
-from umap_lab.pages.open_lab import OpenLab
+from umap_lab.pages.lesson import LessonPage
+from umap_lab.pages.open_lab import OpenLab, open_lab
+from umap_lab.pages.page import Outcome, action, action_of, perform
+from umap_lab.pages.screen import Screen
+from umap_lab.pages.visitor import Visitor
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
 
-class TeacherLab(Activity):
-    def __init__(self, course: Course, room: Room, page: Activity) -> None:
-        self.course, self.room, self.page = course, room, page
-        self.message, page.message = page.message, ""
+class TeacherLab(Visitor):
+    def __init__(self, course: Course, room: Room, opened: Outcome) -> None:
+        super().__init__(opened)
+        self.course, self.room = course, room
+
+    def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        return perform(self, name, arguments) if action_of(self, name) else super().act(name, arguments)
 
     @property
-    def slow_to_render(self) -> bool:  # type: ignore[override]
-        return self.page.slow_to_render
+    def address(self) -> str:
+        return f"{self.page.address}&{links.VIEW}={links.LAB}"
 
-    def act(self, name: str, arguments: Mapping[str, Any]) -> Reply:
-        if name == "send_to_class":
-            return super().act(name, arguments)
-        reply = self.page.act(name, arguments)
-        self.message, self.page.message = self.page.message, ""
-        return reply
+    @property
+    def slow_to_act(self) -> bool:
+        return True  # Sending writes to disk.
 
-    @action
-    def send_to_class(self) -> None:
-        if isinstance(self.page, Guided):
-            query: str | None = Link(self.page.settings, tab=self.page.tab).query()
-        else:
-            query = shareable(self.page) if isinstance(self.page, OpenLab) else None
-        if query is None or not opens(self.course, query):
-            raise InputError(
-                "Only a lesson or the open lab can be sent, and no upload. "
-                "To share a table, name it in a lesson file and start with --lessons."
-            )
-        ended_vote = self.room.pace.voting
-        self.room.send(query)
-        self.message = "Sent to every screen." + " This closed the vote." * ended_vote
-
-    def render(self) -> Frame:
-        frame = self.page.render()
-        frame.regions["heading"] = render(
+    def render(self) -> Screen:
+        screen = super().render()
+        heading = render(
             "classroom/lab_heading",
-            heading=frame.regions["heading"],
-            can_send=isinstance(self.page, Guided | OpenLab),
+            heading=screen.regions["heading"],
+            can_send=isinstance(self.page, LessonPage | OpenLab),
             voting=self.room.pace.voting,
         )
-        frame.address += f"&{links.VIEW}={links.LAB}"
-        return frame
+        return screen.showing(heading=heading)
+
+
+def opens(course: Course, query: str) -> bool:
+    try:
+        open_lab(course, {}, read_query(query))
+    except InputError:
+        return False
+    return True
+
+
+@action
+def send_to_class(teacher: TeacherLab) -> Outcome:
+    page, query = teacher.page, ""
+    if isinstance(page, LessonPage):
+        query = Link(page.settings, tab=page.looking.tab).query()
+    elif isinstance(page, OpenLab):
+        query = page.link
+    if not query or not opens(teacher.course, query):
+        raise InputError(
+            "Only a lesson or the open lab can be sent, and no upload. "
+            "To share a table, name it in a lesson file and start with --lessons."
+        )
+    ended_vote = teacher.room.pace.voting
+    teacher.room.send(query)
+    return Outcome(
+        page, "Sent to every screen. This closed the vote." if ended_vote else "Sent to every screen."
+    )

@@ -1,17 +1,11 @@
-"""Every view that a lesson can name. To add one, write a function under `@view`."""
+"""Every view that a lesson can name. To add one, write a function under `@view` in any module here."""
 
-from umap_lab.pages.views import comparison, new_points, one_pair, optimizer, pictures, tables, weights
-from umap_lab.pages.views.knobs import control_for
+import importlib
+import pkgutil
+
 from umap_lab.pages.views.registry import VIEWS
 
-__all__ = [
-    "VIEWS",
-    "comparison",
-    "control_for",
-    "new_points",
-    "one_pair",
-    "optimizer",
-    "pictures",
-    "tables",
-    "weights",
-]
+__all__ = ["VIEWS"]
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

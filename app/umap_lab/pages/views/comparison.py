@@ -1,67 +1,18 @@
-"""The views that set other runs beside the current one."""
+"""What differs between the current run and another."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
-import numpy as np
-from markupsafe import Markup
-
-from umap_lab.data.notation import fixed, listed
-from umap_lab.figures.drawing import Drawing
-from umap_lab.figures.points import map_of
+from umap_lab.data.notation import listed
 from umap_lab.lab.changes import changed_neighbors, changed_weights
 from umap_lab.lab.diagnostics import diagnose
+from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.report import shown
-from umap_lab.lab.settings import FIELDS, Role, differences
-from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.scene import Scene, table
-from umap_lab.pages.views.registry import remark, scrolling, split, stack, view
+from umap_lab.pages.parts import remark, scrolling, split, stack, table
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part
+from umap_lab.pages.views.registry import view
 from umap_lab.teaching.templates import render
 
 MOST_CHANGES = 30
-
-
-def _settings_apart(other: Snapshot, s: Snapshot) -> str:
-    names = [
-        name for name in differences(s.settings, other.settings) if FIELDS[name].role is not Role.EVIDENCE
-    ]
-    words = [f"{FIELDS[name].label} {other.settings.shown(name)}" for name in names]
-    return (
-        " · ".join([*words, *["other points"] * (other.settings.points != s.settings.points)])
-        or "the same settings"
-    )
-
-
-def _shrink(drawing: Drawing, s: Snapshot, grid: Iterable[Snapshot]) -> None:
-    """Make a map one of a grid. With no axes to read, all need one scale."""
-    extent = np.max([np.ptp(each.positions, axis=0) for each in grid], axis=0)
-    middle = (s.positions.min(axis=0) + s.positions.max(axis=0)) / 2
-    drawing.x_span, drawing.y_span = zip(middle - extent / 2, middle + extent / 2, strict=True)
-    drawing.axes = ""
-    if drawing.cloud:
-        drawing.cloud.size /= 2
-        drawing.dots, drawing.labels = [replace(dot, size=dot.size / 2) for dot in drawing.dots], []
-
-
-@view("Other maps", lambda scene: "all to one scale" * (len(scene.beside) > 1))
-def maps(scene: Scene) -> Markup:
-    s, panels = scene.snapshot, []
-    for n, (caption, other) in enumerate(scene.beside.items()):
-        if s.settings.point in other.ids:
-            other = Snapshot(replace(other.settings, point=s.settings.point, color=s.settings.color))
-        alone = len(scene.beside) == 1
-        spokes = alone and (caption == "Pinned" or other.dataset.hand_sized)
-        drawing = replace(
-            map_of(other, spokes=spokes, label_all=alone), plays="", pickable=other.ids == s.ids
-        )
-        if not alone:
-            _shrink(drawing, other, scene.beside.values())
-        caption += f": {_settings_apart(other, s)}" * (caption == "Pinned")
-        panels.append(stack(remark(caption), scene.plot(f"beside-{n}", drawing)))
-    if not panels:
-        return Markup('<p class="empty">The other maps appear once you have predicted.</p>')
-    return stack(*panels, kind="panels")
 
 
 def _swap(name: str, gained: list[str], lost: list[str]) -> str:
@@ -69,13 +20,13 @@ def _swap(name: str, gained: list[str], lost: list[str]) -> str:
     return f"{name} {', and '.join(parts)}."
 
 
-@view("Changes", suits=lambda scene: bool(scene.beside))
-def changes(scene: Scene) -> Markup:
-    s, (caption, other) = scene.snapshot, next(iter(scene.beside.items()))
+@view("Changes", compares=True)
+def changes(scene: Scene) -> Part:
+    s, (caption, other) = scene.snapshot, next(iter(scene.others.items()))
     names = [
         "edges",
         "components",
-        *([] if s.dataset.hand_sized else ["recall", "trustworthiness", "distance_correlation"]),
+        *([] if FEW_POINTS(s.settings) else ["recall", "trustworthiness", "distance_correlation"]),
     ]
     summary = table(
         "Summaries",
@@ -94,7 +45,7 @@ def changes(scene: Scene) -> Markup:
 
     weights = changed_weights(other, s)
     cells = (
-        [f"{first}, {second}", fixed(before), now(first, second)]
+        [f"{first}, {second}", scene.fixed(before), now(first, second)]
         for first, second, before in weights[:MOST_CHANGES]
     )
     count = f"{len(weights):,} weight{'s' * (len(weights) != 1)} changed"
@@ -113,5 +64,5 @@ def changes(scene: Scene) -> Markup:
 
 
 @view("Diagnostics", gives_away=("edges", "sigma", "row_sum", "components", "one_way_edges", "floored_rows"))
-def diagnostics(scene: Scene) -> Markup:
+def diagnostics(scene: Scene) -> Part:
     return scrolling("Diagnostics", render("findings", findings=diagnose(scene.snapshot)))

@@ -1,14 +1,15 @@
 """The views that follow new points onto a finished map."""
 
-from markupsafe import Markup
-
 from umap_lab.figures import points
 from umap_lab.figures.drawing import INK, Drawing, Label, Line
+from umap_lab.lab.needs import FEW_POINTS, NEW_POINTS
 from umap_lab.lab.quantities.placement import newest_name, newest_neighbors, placed
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.scene import Scene, table
+from umap_lab.pages.parts import empty, facts, plot, remark, scrolling, stack, table
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part
 from umap_lab.pages.views.pictures import key
-from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, stack, view
+from umap_lab.pages.views.registry import view
 from umap_lab.pages.views.tables import MOST_ROWS
 from umap_lab.teaching.templates import render
 
@@ -23,7 +24,7 @@ def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
     for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
         drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
     drawing.description += f", with spokes from the newest point, {newest_name(s)}, to its neighbors"
-    if s.settings.new_points != "outlier":  # The outlier always has its name on the map.
+    if s.settings.source.new_points != "outlier":  # The outlier always has its name on the map.
         drawing.labels.append(Label(x, y, text="Newest", gap=24))
 
 
@@ -31,21 +32,21 @@ def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
     "Map",
     lambda scene: "stars are new points" if scene.snapshot.placement else "equal scales, arbitrary units",
 )
-def plain_map(scene: Scene) -> Markup:
+def plain_map(scene: Scene) -> Part:
     """For a step about the whole map: a few points all have names, and a crowd has no spokes or marks."""
     s = scene.snapshot
-    spokes = hand_sized(scene) and not scene.hides("edges", "w")
+    spokes = FEW_POINTS(scene.settings) and not scene.hides("edges", "w")
     drawing = points.map_of(s, scene.marked, spokes)
     if s.placement and drawing.cloud:
         _follow_newest(drawing, s)
-    return stack(scene.plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))
+    return stack(plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))
 
 
-@view("Newest point", suits=lambda scene: scene.snapshot.settings.new_points != "none")
-def newest_point(scene: Scene) -> Markup:
+@view("Newest point", needs=(NEW_POINTS,))
+def newest_point(scene: Scene) -> Part:
     s = scene.snapshot
     if not s.placement:
-        return Markup('<p class="empty">No new point has been placed yet.</p>')
+        return empty("No new point has been placed yet.")
     cells = (
         [
             scene.picker(j),

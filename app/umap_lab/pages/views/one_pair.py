@@ -1,37 +1,38 @@
 """The views of one pair by itself, from its two weights to its loss."""
 
-from markupsafe import Markup
-
 from umap_lab.figures import curves, pictures
 from umap_lab.figures.typeset import formula
 from umap_lab.lab.expressions import Ref
+from umap_lab.lab.needs import UMAP
 from umap_lab.lab.quantities.calculator import POWER, PULL, PUSH, TARGET
 from umap_lab.lab.quantities.registry import label_of
-from umap_lab.pages.scene import Scene, table
-from umap_lab.pages.views.knobs import knobs
-from umap_lab.pages.views.registry import WRAPS, facts, remark, scrolling, split, stack, view
+from umap_lab.pages.controls import knobs
+from umap_lab.pages.parts import WRAPS, facts, plot, remark, scrolling, split, stack, table
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part
+from umap_lab.pages.views.registry import view
 from umap_lab.teaching.glossary import with_terms
 
 CALCULATOR = ("pair_u", "pair_v", "pair_distance", "pair_q")
 
 
 @view("Union", lambda scene: "with its rivals dashed", gives_away=("calc_w",))
-def union(scene: Scene) -> Markup:
-    settings = scene.snapshot.settings
-    return scene.plot("union", curves.union_curve(settings.pair_u, settings.pair_v))
+def union(scene: Scene) -> Part:
+    settings = scene.settings
+    return plot("union", curves.union_curve(settings.scratch.pair_u, settings.scratch.pair_v))
 
 
 @view("Map curve", lambda scene: "solid; it imitates the dashed curve", gives_away=("calc_q",))
-def pair_curve(scene: Scene) -> Markup:
-    return scene.plot("pair-curve", pictures.calculator_curve(scene.snapshot))
+def pair_curve(scene: Scene) -> Part:
+    return plot("pair-curve", pictures.calculator_curve(scene.snapshot))
 
 
 @view("One pair's loss", gives_away=("calc_w", "calc_q", "calc_loss"))
-def pair_loss(scene: Scene) -> Markup:
-    return scene.plot("pair-loss", pictures.calculator_loss(scene.snapshot))
+def pair_loss(scene: Scene) -> Part:
+    return plot("pair-loss", pictures.calculator_loss(scene.snapshot))
 
 
-def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Markup:
+def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Part:
     """A calculation, one line to a quantity, each with its formula in LaTeX."""
     cells = (
         [WRAPS.format(with_terms(label_of(scene.snapshot, Ref(name)))), formula(latex), scene.number(name)]
@@ -41,7 +42,7 @@ def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Markup:
 
 
 @view("Union by hand")
-def union_steps(scene: Scene) -> Markup:
+def union_steps(scene: Scene) -> Part:
     formulas = {
         "pair_u": r"u(i \to j)",
         "pair_v": r"u(j \to i)",
@@ -53,7 +54,7 @@ def union_steps(scene: Scene) -> Markup:
 
 
 @view("q by hand")
-def curve_steps(scene: Scene) -> Markup:
+def curve_steps(scene: Scene) -> Part:
     formulas = {
         "pair_distance": "D",
         "a": "a",
@@ -66,7 +67,7 @@ def curve_steps(scene: Scene) -> Markup:
 
 
 @view("Loss by hand")
-def loss_steps(scene: Scene) -> Markup:
+def loss_steps(scene: Scene) -> Part:
     formulas = {
         "calc_w": "w",
         "calc_q": "q",
@@ -77,11 +78,11 @@ def loss_steps(scene: Scene) -> Markup:
     return _steps(scene, "The pair's loss, step by step", formulas)
 
 
-@view("One pair")
-def calculator(scene: Scene) -> Markup:
+@view("One pair", needs=(UMAP,))
+def calculator(scene: Scene) -> Part:
     s = scene.snapshot
-    plots: list[Markup] = []
-    if s.settings.pair_q is None and not scene.hides("calc_q"):
+    plots: list[Part] = []
+    if s.settings.scratch.pair_q is None and not scene.hides("calc_q"):
         plots.append(pair_curve(scene))
     if not scene.hides("calc_w", "calc_q", "calc_loss"):
         plots.append(pair_loss(scene))

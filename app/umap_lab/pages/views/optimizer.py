@@ -1,37 +1,33 @@
 """The views of the fit: its summaries, its forces, its line search, its scores and its new points."""
 
-from markupsafe import Markup
-
-from umap_lab.data.notation import fixed
 from umap_lab.figures import curves
 from umap_lab.figures.forces import tip_to_tail
+from umap_lab.lab.needs import FEW_POINTS, FULL_PAIR, MANY_POINTS, SAMPLED, UMAP
 from umap_lab.lab.report import listed_rows
-from umap_lab.pages.scene import Scene, table
-from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, split, stack, view
-from umap_lab.teaching.templates import render
+from umap_lab.pages.parts import empty, facts, plot, remark, scrolling, split, stack, table
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part, piece
+from umap_lab.pages.views.registry import view
 
 
-def full_pair(scene: Scene) -> bool:
-    return scene.snapshot.settings.solver == "full-pair"
-
-
-@view("Fit")
-def fit(scene: Scene) -> Markup:
+@view("Fit", needs=(UMAP,))
+def fit(scene: Scene) -> Part:
     s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
     apart = [] if scene.hides("q") else [float(row.map_distance[j]) for j in listed_rows(s) if j != row.i]
     marked = float(s.row(scene.marked[0]).map_distance[scene.marked[1]]) if len(scene.marked) == 2 else None
-    return render(
+    return piece(
         "fit",
         scene=scene,
-        sampled=not full_pair(scene),
+        sampled=SAMPLED(scene.settings),
+        few=FEW_POINTS(scene.settings),
         estimated=s.run.estimated,
-        losses="" if scene.hides("loss") else scene.plot("losses", curves.bare(curves.loss_by_step(s))),
-        curve=scene.plot("curve", curves.bare(curves.map_curve(s, apart, marked))),
+        losses="" if scene.hides("loss") else plot("losses", curves.bare(curves.loss_by_step(s))),
+        curve=plot("curve", curves.bare(curves.map_curve(s, apart, marked))),
     )
 
 
-@view("Forces", suits=lambda scene: hand_sized(scene) and full_pair(scene), gives_away=("tension", "w", "q"))
-def forces(scene: Scene) -> Markup:
+@view("Forces", needs=(FEW_POINTS, FULL_PAIR), gives_away=("tension", "w", "q"))
+def forces(scene: Scene) -> Part:
     s, i = scene.snapshot, scene.snapshot.inspected
     row = s.row(i)
     cells = [
@@ -46,31 +42,30 @@ def forces(scene: Scene) -> Markup:
     cells.append(["Net", "−gradient", "", "", scene.number("net_force_x", i), scene.number("net_force_y", i)])
     caption = f"Forces on {s.ids[i]}"
     return split(
-        stack(scene.plot("forces", tip_to_tail(row)), remark("Solid arrows pull; dashed ones push.")),
+        stack(plot("forces", tip_to_tail(row)), remark("Solid arrows pull; dashed ones push.")),
         scrolling(caption, table(caption, ["Point", "It", "w", "q", "Force x", "Force y"], cells)),
     )
 
 
-@view("Line search", suits=full_pair, gives_away=("loss", "rate"))
-def line_search(scene: Scene) -> Markup:
+@view("Line search", needs=(FULL_PAIR,), gives_away=("loss", "rate"))
+def line_search(scene: Scene) -> Part:
     s = scene.snapshot
     if not s.line_search:
-        return Markup(
-            '<p class="empty">No step has been taken yet. Raise Iterations to see how one is chosen.</p>'
-        )
+        return empty("No step has been taken yet. Raise Iterations to see how one is chosen.")
     before, taken = s.run.losses[s.frame - 1], s.run.rates[s.frame] if s.run.rates is not None else 0
     cells = (
         [
             str(n + 1),
             scene.number("rate") if rate == taken else f"1/{2**n:,}" if n else "1",
-            scene.number("loss") if rate == taken else fixed(loss),
+            scene.number("loss") if rate == taken else scene.fixed(loss),
             f"{loss - before:+.2e}".replace("-", "−"),
             "taken" if rate == taken else "too far",
         ]
         for n, (rate, loss) in enumerate(s.line_search)
     )
     words = (
-        f"Step {s.frame} starts at loss {fixed(before)}, and halves the rate until the loss does not rise."
+        f"Iteration {s.frame} starts at loss {scene.fixed(before)}, "
+        "and halves the rate until the loss does not rise."
     )
     trials = table(
         "Rates tried",
@@ -80,7 +75,7 @@ def line_search(scene: Scene) -> Markup:
     )
     return stack(
         remark(words),
-        split(scene.plot("line-search", curves.line_search_curve(s)), scrolling("Rates tried", trials)),
+        split(plot("line-search", curves.line_search_curve(s)), scrolling("Rates tried", trials)),
     )
 
 
@@ -91,8 +86,8 @@ SCORES = {
 }
 
 
-@view("Scores", suits=lambda scene: not hand_sized(scene))
-def scores(scene: Scene) -> Markup:
+@view("Scores", needs=(MANY_POINTS,))
+def scores(scene: Scene) -> Part:
     s, asked = scene.snapshot, dict(SCORES)
     if s.dataset.classes:
         asked["label_agreement"] = "Do map neighbors share a label?"
@@ -102,10 +97,10 @@ def scores(scene: Scene) -> Markup:
     return scrolling("Scores", stack(remark("Each score is 1 at best."), stack(*entries, kind="panels")))
 
 
-@view("q and its aim", gives_away=("q", "mean_q", "mean_target"))
-def aims(scene: Scene) -> Markup:
+@view("q and its aim", needs=(UMAP,), gives_away=("q", "mean_q", "mean_target"))
+def aims(scene: Scene) -> Part:
     plots = (
-        stack(remark(caption), scene.plot(f"q-{aim}", curves.q_against(scene.snapshot, aim, formula)))
+        stack(remark(caption), plot(f"q-{aim}", curves.q_against(scene.snapshot, aim, formula)))
         for aim, caption, formula in (
             ("w", "The full-pair aim", "w"),
             ("target", "The sampled aim", "w/(w + r)"),

@@ -1,30 +1,55 @@
-"""How a view is declared, and the few shapes that views are made of."""
+"""How a view is declared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
-from markupsafe import Markup
-
-from umap_lab.lab.expressions import Ref
-from umap_lab.lab.quantities.registry import label_of
+from umap_lab.lab.needs import Need, met
+from umap_lab.pages.parts import empty, remark, stack
 from umap_lab.pages.scene import Scene
-from umap_lab.teaching.glossary import with_terms
+from umap_lab.pages.screen import Part, Piece, joined
 
-Draw = Callable[[Scene], Markup]
-CONCEALED = Markup('<p class="empty">This would give the answer away. It opens once you have answered.</p>')
-WRAPS = Markup('<div class="wraps">{}</div>')  # A cell that may break, so that its table fits a phone
+CONCEALED = empty("This would give the answer away. It opens once you have answered.")
+
+
+@dataclass(frozen=True)
+class Pane:
+    """A titled box on the stage."""
+
+    name: str
+    title: str
+    note: str
+    content: Part
+
+
+Draw = TypeVar("Draw", bound=Callable[[Scene], Part | list[Pane]])
 
 
 @dataclass(frozen=True)
 class View:
+    name: str
     title: str
-    drawn: Draw
+    function: Callable[[Scene], Part | list[Pane]]
     note: Callable[[Scene], str]  # Beside the title, when the view has a pane to itself
-    suits: Callable[[Scene], bool]
+    needs: tuple[Need, ...]
+    compares: bool  # Whether it needs another run beside the current one
     gives_away: tuple[str, ...]  # The view is closed while any of these quantities is hidden.
 
-    def draw(self, scene: Scene) -> Markup:
-        return CONCEALED if scene.hides(*self.gives_away) else self.drawn(scene)
+    def suits(self, scene: Scene) -> bool:
+        """A page leaves out the views that do not."""
+        return met(self.needs, scene.settings) and (bool(scene.beside) or not self.compares)
+
+    def panes(self, scene: Scene) -> list[Pane]:
+        """The view on the stage. Most fill one pane; a few, such as other maps, bring several."""
+        drawn = CONCEALED if scene.hides(*self.gives_away) else self.function(scene)
+        return drawn if isinstance(drawn, list) else [Pane(self.name, self.title, self.note(scene), drawn)]
+
+    def draw(self, scene: Scene) -> Piece:
+        """The view without a pane round it, as in the drawer or the guide."""
+        panes = self.panes(scene)
+        if len(panes) == 1:
+            return joined([panes[0].content])
+        return stack(*(stack(remark(pane.title), pane.content) for pane in panes), kind="panels")
 
 
 VIEWS: dict[str, View] = {}
@@ -33,47 +58,15 @@ VIEWS: dict[str, View] = {}
 def view(
     title: str,
     note: Callable[[Scene], str] = lambda scene: "",
-    suits: Callable[[Scene], bool] = lambda scene: True,
+    needs: tuple[Need, ...] = (),
+    compares: bool = False,
     gives_away: tuple[str, ...] = (),
 ) -> Callable[[Draw], Draw]:
     """Lesson files name the view by its function, with hyphens."""
 
-    def register(draw: Draw) -> Draw:
-        VIEWS[draw.__name__.strip("_").replace("_", "-")] = View(title, draw, note, suits, gives_away)
-        return draw
+    def register(function: Draw) -> Draw:
+        name = function.__name__.strip("_").replace("_", "-")
+        VIEWS[name] = View(name, title, function, note, needs, compares, gives_away)
+        return function
 
     return register
-
-
-def hand_sized(scene: Scene) -> bool:
-    return scene.snapshot.dataset.hand_sized
-
-
-def stack(*parts: str, kind: str = "stack") -> Markup:
-    """Parts one above another; with kind `split`, side by side."""
-    return Markup('<div class="{}">{}</div>').format(kind, Markup().join(parts))
-
-
-def split(*parts: str) -> Markup:
-    return stack(*parts, kind="split")
-
-
-def remark(text: str) -> Markup:
-    return Markup('<p class="remark">{}</p>').format(with_terms(text))
-
-
-def scrolling(label: str, content: Markup) -> Markup:
-    return Markup('<div class="scroll" role="group" aria-label="{}" data-scrolls>{}</div>').format(
-        label, content
-    )
-
-
-def facts(scene: Scene, refs: Iterable[Ref | str], kind: str = "facts") -> Markup:
-    """Labelled numbers in a line; with kind `tiles`, each under its label."""
-    entries = (
-        Markup("<div><dt>{}</dt><dd>{}</dd></div>").format(
-            with_terms(label_of(scene.snapshot, ref)), scene.number(ref.name, *ref.args)
-        )
-        for ref in (Ref(ref) if isinstance(ref, str) else ref for ref in refs)
-    )
-    return Markup('<dl class="{}">{}</dl>').format(kind, Markup().join(entries))

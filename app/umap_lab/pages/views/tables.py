@@ -7,11 +7,14 @@ from markupsafe import Markup, escape
 
 from umap_lab.data.notation import fixed, listed
 from umap_lab.lab.expressions import Ref
+from umap_lab.lab.needs import FEW_POINTS, MANY_POINTS, UMAP
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.quantities.registry import label_of
 from umap_lab.lab.report import listed_rows
-from umap_lab.pages.scene import HIDDEN, Scene, table
-from umap_lab.pages.views.registry import facts, hand_sized, remark, scrolling, stack, view
+from umap_lab.pages.parts import facts, remark, scrolling, stack, table
+from umap_lab.pages.scene import HIDDEN, Scene
+from umap_lab.pages.screen import Part
+from umap_lab.pages.views.registry import view
 from umap_lab.teaching.glossary import with_terms
 from umap_lab.teaching.templates import render
 
@@ -41,10 +44,10 @@ def _weights(scene: Scene, i: int, j: int) -> list[Markup]:
     return [scene.number("distance", i, j), *(scene.number(*pair, bar="graph") for pair in pairs)]
 
 
-def _pair_table(scene: Scene, with_map: bool) -> Markup:
-    s, i, name, rows = scene.snapshot, scene.snapshot.inspected, scene.snapshot.settings.point, _rows(scene)
+def _pair_table(scene: Scene, with_map: bool) -> Part:
+    s, i, name, rows = scene.snapshot, scene.snapshot.inspected, scene.settings.view.point, _rows(scene)
     columns: dict[str, Callable[[int], Markup]] = {"Point": scene.picker}
-    if hand_sized(scene):
+    if FEW_POINTS(scene.settings):
         columns["Source"] = lambda j: _source(scene, j)
     if with_map:
         columns["Map"] = lambda j: COMMA.join([scene.number("x", j), scene.number("y", j)])
@@ -58,7 +61,7 @@ def _pair_table(scene: Scene, with_map: bool) -> Markup:
         ]
         for j in rows
     )
-    caption = f"{name} and each other point" if s.dataset.hand_sized else f"{name} and its neighbors"
+    caption = f"{name} and each other point" if FEW_POINTS(s.settings) else f"{name} and its neighbors"
     own = own_facts(scene, "rho", "sigma", "row_sum", "target")
     flag = "σ is on its floor: the neighbors within ρ already fill the target."
     flagged = s.row(i).floored and not scene.hides("sigma", "row_sum")
@@ -68,17 +71,17 @@ def _pair_table(scene: Scene, with_map: bool) -> Markup:
 
 
 @view("Pairs")
-def point(scene: Scene) -> Markup:
-    return _pair_table(scene, with_map=True)
+def point(scene: Scene) -> Part:
+    return _pair_table(scene, with_map=UMAP(scene.settings))
 
 
 @view("Graph weights")
-def graph_table(scene: Scene) -> Markup:
+def graph_table(scene: Scene) -> Part:
     return _pair_table(scene, with_map=False)
 
 
 @view("All points")
-def all_points(scene: Scene) -> Markup:
+def all_points(scene: Scene) -> Part:
     s, rows = scene.snapshot, _rows(scene)
     floors = s.graph.calibration.floored[rows].any() and not scene.hides("sigma")
     cells = (
@@ -94,12 +97,12 @@ def all_points(scene: Scene) -> Markup:
     )
     header = ["Point", "ρ", "σ", "Row sum", "Neighbors kept", "Edges", "Component"]
     header += ["Its σ is"] if floors else []
-    caption = "Every point" if s.dataset.hand_sized else f"{s.settings.point} and its neighbors"
+    caption = "Every point" if FEW_POINTS(s.settings) else f"{s.settings.view.point} and its neighbors"
     return scrolling(caption, table(caption, header, cells, rows.index(s.inspected)))
 
 
-@view("Lost and false", suits=lambda scene: not hand_sized(scene))
-def neighborhood(scene: Scene) -> Markup:
+@view("Lost and false", needs=(MANY_POINTS,))
+def neighborhood(scene: Scene) -> Part:
     s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
     found = [j for j in row.kept if j not in row.lost]
     kinds = {
@@ -129,8 +132,8 @@ def neighborhood(scene: Scene) -> Markup:
 MATRICES = {"u": "Directed weight u", "w": "Union w", "q": "Map q", "pair_loss": "Share of the loss"}
 
 
-@view("Heat maps", suits=hand_sized, gives_away=("u", "w", "q", "pair_loss", "edges"))
-def matrices(scene: Scene) -> Markup:
+@view("Heat maps", needs=(FEW_POINTS, UMAP), gives_away=("u", "w", "q", "pair_loss", "edges"))
+def matrices(scene: Scene) -> Part:
     s, n = scene.snapshot, len(scene.snapshot.ids)
     grids = []
     for name, title in MATRICES.items():
@@ -152,5 +155,5 @@ def _square(scene: Scene, ref: Ref, value: float, side: float) -> Markup:
 
 
 @view("Formulas")
-def formulas(scene: Scene) -> Markup:
+def formulas(scene: Scene) -> Part:
     return scrolling("Formulas", render("formulas"))

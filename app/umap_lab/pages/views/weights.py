@@ -4,19 +4,22 @@ import math
 
 from markupsafe import Markup
 
-from umap_lab.data.notation import fixed, listed
+from umap_lab.data.notation import listed
 from umap_lab.figures import curves
 from umap_lab.lab.expressions import Ref
+from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.quantities import look_up
 from umap_lab.lab.quantities.instruments import bracket
-from umap_lab.pages.scene import HIDDEN, Scene, table
-from umap_lab.pages.views.knobs import knobs, sigma_track
-from umap_lab.pages.views.registry import WRAPS, hand_sized, remark, scrolling, split, stack, view
+from umap_lab.pages.controls import knobs, sigma_track
+from umap_lab.pages.parts import WRAPS, plot, remark, scrolling, split, stack, table
+from umap_lab.pages.scene import HIDDEN, Scene
+from umap_lab.pages.screen import Part
+from umap_lab.pages.views.registry import view
 from umap_lab.pages.views.tables import own_facts
 
 
-@view("Distances", suits=hand_sized)
-def distances(scene: Scene) -> Markup:
+@view("Distances", needs=(FEW_POINTS,))
+def distances(scene: Scene) -> Part:
     s, rows = scene.snapshot, range(len(scene.snapshot.ids))
     cells = (
         [
@@ -31,16 +34,16 @@ def distances(scene: Scene) -> Markup:
 
 
 def _of_the_point(scene: Scene) -> str:
-    return f"of {scene.snapshot.settings.point}"
+    return f"of {scene.settings.view.point}"
 
 
 @view("Weights by distance", _of_the_point, gives_away=("rho", "u", "trial_u"))
-def decay(scene: Scene) -> Markup:
+def decay(scene: Scene) -> Part:
     row = scene.snapshot.row(scene.snapshot.inspected)
     marked = (
         scene.marked[1] if len(scene.marked) == 2 and scene.marked[0] == row.i != scene.marked[1] else None
     )
-    return scene.plot("decay", curves.decay_curve(row, row.trial_sigma, marked))
+    return plot("decay", curves.decay_curve(row, row.trial_sigma, marked))
 
 
 def _shows_the_solution(scene: Scene) -> bool:
@@ -49,28 +52,28 @@ def _shows_the_solution(scene: Scene) -> bool:
 
 
 @view("Row sum by σ", _of_the_point, gives_away=("rho", "u", "trial_u", "trial_sum", "target"))
-def row_sum(scene: Scene) -> Markup:
+def row_sum(scene: Scene) -> Part:
     row = scene.snapshot.row(scene.snapshot.inspected)
     trials = len(row.search) if _shows_the_solution(scene) else 0
-    return scene.plot(
-        "row-sum", curves.row_sum_curve(row, sigma_track(scene).high, trials, ring_at_trial=False)
-    )
+    return plot("row-sum", curves.row_sum_curve(row, sigma_track(scene).high, trials, ring_at_trial=False))
 
 
 @view("Calibration", gives_away=("rho", "u", "trial_u", "trial_sum", "target"))
-def calibration(scene: Scene) -> Markup:
-    turned = _shows_the_solution(scene) and scene.snapshot.settings.sigma
+def calibration(scene: Scene) -> Part:
+    turned = _shows_the_solution(scene) and scene.settings.scratch.sigma
     back = Markup('<button data-edit="sigma" value="">Solved σ</button>') if turned else ""
     top = stack(knobs(scene, "sigma"), back, own_facts(scene, "trial_sum", "target"), kind="knobs")
     return stack(top, split(decay(scene), row_sum(scene)))
 
 
 @view("Weights by hand", _of_the_point)
-def row_steps(scene: Scene) -> Markup:
+def row_steps(scene: Scene) -> Part:
     """The directed weight, one operation to a column, at the learner's σ if there is one."""
     s, i = scene.snapshot, scene.snapshot.inspected
     width, weight, total = (
-        ("sigma", "u", "row_sum") if s.settings.sigma is None else ("trial_sigma", "trial_u", "trial_sum")
+        ("sigma", "u", "row_sum")
+        if s.settings.scratch.sigma is None
+        else ("trial_sigma", "trial_u", "trial_sum")
     )
     cells: list[list[str]] = [
         [
@@ -92,13 +95,13 @@ def row_steps(scene: Scene) -> Markup:
 def _trials_shown(scene: Scene) -> int | None:
     """How much of the search to show: None for all. While σ is a question, no control can run it further."""
     if scene.hides("sigma"):
-        limit = scene.limits.get("trials")
+        limit = scene.limit("trials")
         return limit.values()[0] if limit else 1
-    return scene.snapshot.settings.trials if "trials" in scene.controls else None
+    return scene.settings.scratch.trials if "trials" in scene.controls else None
 
 
 @view("σ search", _of_the_point, gives_away=("rho", "search_sigma", "target"))
-def search(scene: Scene) -> Markup:
+def search(scene: Scene) -> Part:
     s, row = scene.snapshot, scene.snapshot.row(scene.snapshot.inspected)
     shown = row.search[: _trials_shown(scene)]
     target = look_up(s, Ref("target"))[1]
@@ -113,13 +116,13 @@ def search(scene: Scene) -> Markup:
         return (
             ""
             if row.floored
-            else f"{fixed(low)} to {fixed(high)}"
+            else f"{scene.fixed(low)} to {scene.fixed(high)}"
             if high < math.inf
-            else f"above {fixed(low)}"
+            else f"above {scene.fixed(low)}"
         )
 
     cells = [
-        [str(n), fixed(sigma), fixed(row_sum), verdict(row_sum), WRAPS.format(left_open(n))]
+        [str(n), scene.fixed(sigma), scene.fixed(row_sum), verdict(row_sum), WRAPS.format(left_open(n))]
         for n, (sigma, row_sum) in enumerate(shown, 1)
     ]
     header = ["Trial", "σ", "Row sum", "The sum is", "Bracket left"]
@@ -127,12 +130,11 @@ def search(scene: Scene) -> Markup:
     sums = curves.row_sum_curve(
         row, 2 * row.search[0][0], len(shown), ring_at_trial=True, whole=not scene.hides("sigma")
     )
-    plot = scene.plot("search", sums)
-    return stack(own_facts(scene, "rho", "target"), split(plot, scrolling("Trials", trials)))
+    return stack(own_facts(scene, "rho", "target"), split(plot("search", sums), scrolling("Trials", trials)))
 
 
-@view("Weightings", suits=hand_sized)
-def weightings(scene: Scene) -> Markup:
+@view("Weightings", needs=(FEW_POINTS,))
+def weightings(scene: Scene) -> Part:
     s, i = scene.snapshot, scene.snapshot.inspected
     columns = {"u": "row_sum", "knn": "knn_sum", "gaussian": "gaussian_sum", "tsne": "tsne_sum"}
     cells: list[list[str]] = [

@@ -1,0 +1,104 @@
+"""The column that leads a learner through a step: its question, its feedback and the numbers to watch."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from umap_lab.core.types import InputError
+from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Piece, piece
+from umap_lab.pages.views import VIEWS
+from umap_lab.pages.views.registry import Pane
+from umap_lab.teaching.claims import Evidence, briefly, compare
+from umap_lab.teaching.course import Course
+from umap_lab.teaching.flow import Flow
+from umap_lab.teaching.glossary import terms_in
+from umap_lab.teaching.lesson import Meter
+from umap_lab.teaching.templates import render
+
+METER_DECIMALS = 2
+
+
+@dataclass(frozen=True)
+class Watched:
+    label: str
+    before: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    number: Markup
+    note: str
+    share: float  # of the bar that is filled
+    marks: list[float]  # Where the goal's bounds lie on the bar
+
+
+def guide(course: Course, flow: Flow, scene: Scene) -> Piece:
+    step, names = flow.step, list(course)
+    later = names[names.index(flow.lesson.id) + 1 :] if flow.lesson.id in course else []
+    is_trying = flow.has_reached("try")
+    has_inset = step.inset and VIEWS[step.inset].suits(scene)
+    return piece(
+        "guide",
+        flow=flow,
+        course=course,
+        fill=flow.outcome.fill,
+        terms_in=terms_in,
+        inset=VIEWS[step.inset].draw(replace(scene, enlarged="")) if has_inset else "",
+        gauge=_gauge(flow, scene, step.meter) if step.meter and is_trying else None,
+        watched=_watched(flow, scene) if is_trying and not scene.hidden else [],
+        next_lesson=course[later[0]] if later else None,
+    )
+
+
+def picture_pane(flow: Flow, scene: Scene) -> Markup:
+    """The step's image, as one more pane of the stage."""
+    image = flow.step.image
+    assert image
+    content = Markup('<img class="lesson-image" src="{}" alt="{}">').format(
+        flow.lesson.image(image.file), image.alt
+    )
+    pane = Pane("image", flow.outcome.fill(image.caption) or "Picture", "", content)
+    return render("pane", pane=pane, content=content, enlarged=scene.enlarged == pane.name)
+
+
+def _watched(flow: Flow, scene: Scene) -> list[Watched]:
+    evidence = Evidence({"start": flow.start, "now": flow.settings})
+    before, rows = evidence.snapshot("start"), []
+    for name in flow.step.watch:
+        if name in WHOLES:
+            label, whole = WHOLES[name]
+            is_same = compare(whole(before), "=", whole(scene.snapshot))
+            rows.append(Watched(label, "", "same" if is_same else "changed"))
+            continue
+        with suppress(InputError):  # The learner has chosen data without this point.
+            then, now = evidence.resolve("start", name), evidence.resolve("now", name)
+            label, value = look_up(before, then)
+            rows.append(Watched(label, briefly(then, value), scene.number(now.name, *now.args)))
+    return rows
+
+
+def _gauge(flow: Flow, scene: Scene, meter: Meter) -> Gauge | None:
+    evidence, operand = flow.evidence, f"now.{meter.quantity}"
+    try:
+        ref = evidence.resolve("now", meter.quantity)
+        label, value = look_up(scene.snapshot, ref)
+        bounds = [evidence.value(right) for left, _, right in flow.step.until if left == operand]
+        full = evidence.value(meter.full or f"start.{meter.quantity}")
+        note = evidence.fill(meter.note)
+    except InputError:  # The learner has chosen data without this point.
+        return None
+    if not meter.full:
+        full = max([full, *(1.25 * bound for bound in bounds)])
+
+    def share(part: float) -> float:
+        return min(max(part / full, 0), 1) if full else 0
+
+    decimals = min(METER_DECIMALS, QUANTITIES[ref.name].decimals or 0) or None
+    number = scene.number(ref.name, *ref.args, decimals=decimals)
+    filled = 0 if scene.hides(ref.name) else share(value)
+    return Gauge(meter.label or label, number, note, filled, [share(bound) for bound in bounds])

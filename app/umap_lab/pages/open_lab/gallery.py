@@ -1,0 +1,23 @@
+"""The gallery of data sets."""
+
+from umap_lab.data import catalogue
+from umap_lab.lab.allowed import Options
+from umap_lab.pages.open_lab.state import OpenLab, tool
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part
+from umap_lab.teaching.templates import render
+
+
+@tool("data", "Data", order=1)
+def gallery(lab: OpenLab, scene: Scene) -> Part:
+    offered = lab.settings.allowed("data", lab.datasets)
+    assert isinstance(offered, Options)
+    further = {name: label for name, label in offered.labels.items() if name not in catalogue.LABELS}
+    groups = {"From you and from lessons": further, **catalogue.GROUPS}
+    return render(
+        "lab/gallery",
+        featured=catalogue.FEATURED,
+        labels=offered.labels,
+        groups=groups,
+        current=lab.settings["data"],
+    )

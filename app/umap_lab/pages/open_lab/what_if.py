@@ -1,0 +1,49 @@
+"""Move, add and remove the points of a small data set, and see what follows."""
+
+from typing import Literal
+
+from umap_lab.data.notation import read_number
+from umap_lab.lab import what_if
+from umap_lab.lab.needs import EDITABLE
+from umap_lab.pages.open_lab.state import OpenLab, tool
+from umap_lab.pages.page import action
+from umap_lab.pages.scene import Scene
+from umap_lab.pages.screen import Part
+from umap_lab.teaching.templates import render
+
+
+@tool("what-if", "What if", order=5, suits=lambda lab: EDITABLE(lab.settings))
+def point_editor(lab: OpenLab, scene: Scene) -> Part:
+    return render("lab/what_if", s=scene.snapshot, data=lab.settings.dataset)
+
+
+def _with_rows(lab: OpenLab, rows: what_if.Rows) -> OpenLab:
+    return lab.changed({"points": rows}).looking_at(tab="changes")
+
+
+@action
+def place_point(lab: OpenLab, values: list[str], how: Literal["move", "add"]) -> OpenLab:
+    dataset, numbers = lab.current.dataset, tuple(map(read_number, values))
+    if how == "add":
+        return _with_rows(lab, what_if.add(dataset, numbers))
+    return _with_rows(lab, what_if.move(dataset, lab.current.view.point, numbers))
+
+
+@action
+def duplicate_point(lab: OpenLab) -> OpenLab:
+    return _with_rows(lab, what_if.duplicate(lab.current.dataset, lab.current.view.point))
+
+
+@action
+def remove_point(lab: OpenLab) -> OpenLab:
+    return _with_rows(lab, what_if.remove(lab.current.dataset, lab.current.view.point))
+
+
+@action
+def rescale(lab: OpenLab, feature: int, factor: str) -> OpenLab:
+    return _with_rows(lab, what_if.rescale(lab.current.dataset, feature, read_number(factor)))
+
+
+@action
+def restore_points(lab: OpenLab) -> OpenLab:
+    return lab.changed({"points": None})
