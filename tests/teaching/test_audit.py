@@ -60,7 +60,8 @@ def test_a_good_lesson_passes_however_it_was_saved():
     ("old", "new", "expected"),
     [
         ("task =", "tsak =", "experiments[1].tsak: Unknown key"),
-        ('takeaway = "They join."', "", "experiments[1].takeaway: This is missing"),
+        ('title = "Pieces"', "", "experiments[1].title: This is missing"),
+        ('task = "Turn it."', "", "experiments[1]: A `task` and its `goal`"),
         ("neighbors = 6", "neighbours = 6", "runs.after: There is no setting “neighbours”"),
         ("neighbors = 6", "neighbors = 60", "runs.after: Neighbors must be"),
         (
@@ -68,8 +69,8 @@ def test_a_good_lesson_passes_however_it_was_saved():
             "{before.componets}",
             "experiments[1].question: Unknown quantity “componets”",
         ),
-        ('["edges"]', '["w(P1, P9)"]', "experiments[1]: watch: Two groups has no point “P9”"),
-        ('start = "before"', 'start = "befor"', "experiments[1]: start: Unknown run “befor”"),
+        ('["edges"]', '["w(P1, P9)"]', "experiments[1].watch: Two groups has no point “P9”"),
+        ('start = "before"', 'start = "befor"', "experiments[1].start: Unknown run “befor”"),
         ('goal = "after"', 'goal = "before"', "experiments[1].goal: The goal is already met"),
         ('["neighbors"]', '["min_dist"]', "experiments[1].goal: The goal cannot be reached"),
         ("to = 6", "to = 5", "experiments[1].goal: The goal cannot be reached: Neighbors must be"),
@@ -93,6 +94,17 @@ def test_a_good_lesson_passes_however_it_was_saved():
 def test_each_mistake_is_named_with_its_place(old, new, expected):
     first = problems(GOOD.replace(old, new))[0]
     assert first.startswith("/mine.toml: ") and expected in first
+
+
+def test_all_of_a_files_mistakes_are_named_at_once_and_each_only_once():
+    text = GOOD.replace("task =", "tsak =").replace("{before.components}", "{before.componets}")
+    text = text.replace('["edges"]', '["edgs", "w(P1, P9)"]').replace('"Mine"', '"Mine"\nviews = ["mapp"]')
+    text = text.replace("[runs]", "minutes = 0\n[runs]\nodd = { neighbors = 60 }\nodder = { from = 'odd' }")
+    places = [problem.split(": ")[1] for problem in problems(text)]
+    assert sorted(places) == [
+        *(f"experiments[1].{key}" for key in ("question", "tsak", "views", "watch", "watch")),
+        *("minutes", "runs.odd"),
+    ]
 
 
 VALUES = [

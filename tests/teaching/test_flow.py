@@ -1,59 +1,75 @@
-"""The rules of guided discovery, on the first lesson."""
+"""The rules of guided discovery, on the eight-point demo as format 1 had it."""
+
+import json
+from pathlib import Path
 
 import pytest
 
 from umap_lab.core.types import InputError
-from umap_lab.teaching.course import BUILT_IN, load_lesson
-from umap_lab.teaching.flow import Flow, Progress
+from umap_lab.teaching.answers import judge
+from umap_lab.teaching.course import home_of, load_course, load_lesson, read_lesson
+from umap_lab.teaching.flow import Flow
+from umap_lab.teaching.progress import Progress, stored_progress
 
-LESSON = load_lesson(BUILT_IN / "eight-points.toml")
+RELEASED = Path(__file__).with_name("released")
+STORED = json.loads((RELEASED / "progress-1.json").read_text(encoding="utf-8"))
+LESSON, GRAPH = (load_lesson(RELEASED / f"{name}.toml") for name in ("eight-points", "build-the-graph"))
 FIRST = Flow.begin(LESSON)
-
-
-def ids(flow, choices, right):
-    return [choice.id for choice in choices if flow.evidence.is_right(choice) == right]
-
-
-WRONG, RIGHT = (ids(FIRST, FIRST.experiment.predictions, right)[0] for right in (False, True))
-TRIED = FIRST.predict(WRONG).edit({"neighbors": 6})
-DONE = TRIED.explain(ids(TRIED, TRIED.experiment.explanations, True)[0])
+TRIED = FIRST.predict("apart").edit({"neighbors": 6})
+UNCONVINCED, DONE = TRIED.explain("distances"), TRIED.explain("reach")
+EDITS = [{"data": "bridge"}, {"neighbors": 5}, {"min_dist": 0.4}, {"iterations": 50}, {"point": "P6"}]
 
 
 def test_the_phases_in_order():
-    unconvinced = TRIED.explain(ids(TRIED, TRIED.experiment.explanations, False)[0])
-    flows = [FIRST, FIRST.edit({"neighbors": 6}), FIRST.predict(WRONG), TRIED, unconvinced, DONE]
+    flows = [FIRST, FIRST.edit({"neighbors": 6}), FIRST.predict("apart"), TRIED, UNCONVINCED, DONE]
     assert [flow.phase for flow in flows] == ["predict", "predict", "try", "explain", "explain", "done"]
     assert [flow.record.finished for flow in flows] == [False] * 5 + [True]
-    assert not TRIED.prediction_verdict().right
+    assert not TRIED.verdict("prediction").right
 
 
-@pytest.mark.parametrize(
-    "change", [{"data": "bridge"}, {"neighbors": 5}, {"min_dist": 0.4}, {"iterations": 50}]
-)
-def test_an_edit_clears_the_stale_answer_but_not_the_record(change):
-    edited = DONE.edit(change)
-    assert (edited.phase, edited.record.explanation, edited.record.finished) == ("try", None, True)
-    assert edited.edit({name: getattr(DONE.settings, name) for name in change}).phase == "explain"
+@pytest.mark.parametrize("change", EDITS)
+def test_no_edit_or_reset_takes_away_feedback_or_the_way_on(change):
+    for flow in (TRIED, UNCONVINCED, DONE):
+        for later in (flow.edit(change), flow.reset()):
+            assert (later.phase, later.records) == (flow.phase, flow.records)
+    assert UNCONVINCED.edit(change).explain("reach").phase == "done"
 
 
-@pytest.mark.parametrize("change", [{"point": "P6"}, {"sigma": 0.5}, {"neighbors": 6}])
-def test_looking_at_other_evidence_keeps_all_progress(change):
-    assert (DONE.edit(change).phase, DONE.edit(change).records) == ("done", DONE.records)
+def test_try_says_all_that_still_differs_from_the_goal():
+    astray = FIRST.predict("apart").edit({"min_dist": 0.4})
+    assert astray.shortfalls == [
+        "Neighbors is 3, and needs to be 6.",
+        "Min distance is 0.4, and needs to be 0.2.",
+    ]
+    assert astray.edit({"neighbors": 6}).shortfalls == astray.shortfalls[1:]
 
 
-def test_a_new_prediction_or_reset_restores_the_start_and_keeps_the_first_prediction():
-    for flow in (DONE.predict(RIGHT), DONE.withdraw(), DONE.reset()):
-        assert flow.settings == FIRST.settings
-        assert (flow.record.first_prediction, flow.record.finished) == (WRONG, True)
+def test_each_step_is_found_as_it_was_left():
+    left = UNCONVINCED.edit({"min_dist": 0.8}).edit({"iterations": 100})
+    away = left.go("fitting").predict("map").edit({"iterations": 50})
+    back = away.go("neighbors")
+    assert (back.phase, back.settings, back.record) == (left.phase, left.settings, left.record)
+    assert (back.go("fitting").phase, back.go("fitting").settings) == ("try", away.settings)
 
 
-def test_reset_in_free_exploration_starts_experiment_1():
-    again = DONE.go("free").edit({"min_dist": 0.8}).reset()
-    assert (again.place, again.phase, again.settings, again.finished) == (
-        FIRST.place,
-        "predict",
-        FIRST.settings,
-        1,
+def test_doing_a_step_again_restores_its_start_and_keeps_the_first_prediction():
+    for flow in (DONE.predict("join"), DONE.withdraw()):
+        assert flow.settings == FIRST.settings and flow.record.attempt is None
+        assert (flow.record.first_prediction, flow.record.finished) == ("apart", True)
+
+
+def test_free_exploration_has_a_plain_reset_and_start_over():
+    free = DONE.go("free")
+    edited = free.edit({"min_dist": 0.8})
+    assert edited.reset() == free
+    again = edited.start_over()
+    assert (again.place, again.phase, again.settings, again.finished) == ("neighbors", "predict", FIRST.settings, 1)
+
+
+def test_a_forecasts_feedback_names_the_learners_number_then_the_slip_then_the_truth():
+    assert judge(GRAPH, "union", "prediction", "1,154").feedback == (
+        "You answered 1.154. That is the sum. It counts twice the chance that both links are there, uv. "
+        "w(A, C) is **0.827**."
     )
 
 
@@ -66,7 +82,7 @@ def test_reset_in_free_exploration_starts_experiment_1():
         (lambda: FIRST.edit({"points": "A:1"}), "no control"),
         (lambda: FIRST.explain("reach"), "reach the goal"),
         (lambda: FIRST.predict("nothing"), "not one of"),
-        (lambda: FIRST.go("free").predict(RIGHT), "no question"),
+        (lambda: FIRST.go("free").predict("join"), "no question"),
     ],
 )
 def test_refused_moves(move, cause):
@@ -80,19 +96,29 @@ def test_progress_resumes_exactly():
         assert Flow.resume(LESSON, Progress.model_validate_json(flow.progress().model_dump_json())) == flow
 
 
-def test_progress_in_format_1_opens_whole():
-    stored = """{"format": 1, "step": "fitting", "settings": {"iterations": "100", "point": "P2"},
-        "records": {
-        "neighbors": {"first_prediction": "apart", "prediction": "join", "explanation": "reach",
-            "finished": true},
-        "since-removed": {"first_prediction": "x", "prediction": "x", "explanation": null,
-            "finished": true}}}"""
-    flow = Flow.resume(LESSON, Progress.model_validate_json(stored))
-    assert (flow.place, flow.settings.iterations, flow.settings.point, flow.finished) == (
-        "fitting",
-        100,
-        "P2",
-        1,
-    )
-    assert "stay apart" in flow.first_prediction("neighbors")
-    assert "since-removed" in flow.progress().records
+@pytest.mark.parametrize("lesson", [LESSON, GRAPH])
+def test_progress_in_format_1_opens_whole(lesson):
+    written = json.loads(STORED[f"lesson:{lesson.id}"])
+    flow = Flow.resume(lesson, stored_progress(lesson, STORED))
+    assert (flow.place, flow.phase, flow.finished) == (written["step"], "explain", 2)
+    assert all(str(flow.settings[name]) == value for name, value in written["settings"].items())
+    for place, record in written["records"].items():
+        assert flow.progress().records[place].model_dump().items() >= record.items()
+
+
+def test_records_outlast_their_step():
+    stored = json.loads(STORED["lesson:eight-points"].replace('"neighbors"', '"since-removed"'))
+    assert "since-removed" in Flow.resume(LESSON, Progress.model_validate(stored)).progress().records
+
+
+def test_progress_follows_steps_into_a_lesson_that_was_split_off():
+    text = b'split_from = ["eight-points"]\n' + LESSON.files["eight-points.toml"]
+    heir = read_lesson("heir", {"heir.toml": text})
+    assert Flow.resume(heir, stored_progress(heir, STORED)).finished == 2
+    assert home_of({"eight-points": GRAPH, "heir": heir}, "eight-points", "fitting") == "heir"
+
+
+def test_every_released_step_still_has_a_home():
+    course = load_course()
+    for lesson, steps in json.loads((RELEASED / "step-ids.json").read_text(encoding="utf-8")).items():
+        assert [step for step in steps if step not in course[home_of(course, lesson, step)].steps] == []

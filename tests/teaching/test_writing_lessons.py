@@ -16,7 +16,7 @@ from umap_lab.teaching.course import lesson_paths, load_lesson
 from umap_lab.teaching.lesson import LessonFile
 
 PAGE = (Path(__file__).parents[2] / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
-PIECES, BIRDS = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+PIECES, HANDS_ON, BIRDS = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 [TABLE] = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
 
 
@@ -44,7 +44,7 @@ def problems(tmp_path):
 
 
 def test_the_examples_pass_the_audit(problems):
-    assert problems(PIECES) == problems(BIRDS) == []
+    assert problems(PIECES) == problems(HANDS_ON) == problems(BIRDS) == []
 
 
 def test_each_way_to_write_text_passes(problems):
@@ -96,7 +96,7 @@ def test_every_quantity_is_listed_with_its_arguments():
         ('id = "join"', 'id = "join"\nhint = "Count."', "hint: Unknown key. Move it up"),
         ("[runs]", "[runs]\norder = 2", "runs.order: Unknown key. Move it to the top"),
         ('watch = ["edges", "components"]', 'watch = "edges"', "watch: This should be a list"),
-        ('tabs = ["all-points"]', 'tabs = ["scores"]', "scores suits none of the runs"),
+        ('readouts = ["components"]', 'tabs = ["scores"]', "scores suits none of the runs"),
     ],
 )
 def test_a_likely_mistake_gets_advice(problems, old, new, advice):

@@ -37,7 +37,7 @@ def audit(lesson: Lesson, views: Collection[str], mistakes: Mistakes | None = No
             _check_texts(flow, mistakes)
             if not mistakes.concern(place) and mistakes.broken.isdisjoint(_runs_to_reach(flow.step)):
                 _replay(flow, mistakes)
-    return [f"{lesson.path}: {mistake}" for mistake in dict.fromkeys(mistakes.found)]
+    return mistakes.lines(lesson.path)
 
 
 def solution(flow: Flow) -> list[dict[str, object]]:

@@ -134,5 +134,5 @@ def draft(lesson_id: str, files: Files, path: Path, mistakes: Mistakes) -> Lesso
 
 def _whole(lesson: Lesson | None, path: Path, mistakes: Mistakes) -> Lesson:
     if lesson is None or mistakes.found:
-        raise InputError("\n".join(f"{path}: {mistake}" for mistake in mistakes.found))
+        raise InputError("\n".join(mistakes.lines(path)))
     return lesson

@@ -1,11 +1,15 @@
 """Gathers a lesson file's mistakes, each with its place, so that its author hears of them all at once."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted
+from umap_lab.teaching.lesson import Layout
+
+INHERITED = re.compile(rf"^[^:.]+\.((?:{'|'.join(Layout.model_fields)})[.:].*)")
 
 
 class Mistakes:
@@ -33,6 +37,14 @@ class Mistakes:
 
     def concern(self, place: str) -> bool:
         return any(mistake.startswith((f"{place}:", f"{place}.")) for mistake in self.found)
+
+    def lines(self, path: object) -> list[str]:
+        """Each mistake once. One in a key that steps take from the lesson is named at its first step only."""
+        unique: dict[str, str] = {}
+        for mistake in self.found:
+            inherited = INHERITED.search(mistake)
+            unique.setdefault(inherited[1] if inherited else mistake, mistake)
+        return [f"{path}: {mistake}" for mistake in unique.values()]
 
 
 def closest(name: str, known: Collection[str]) -> str | None:

@@ -53,6 +53,8 @@ def steps(file: LessonFile, runs: dict[str, Settings], files: Files, mistakes: M
     if mistakes.found:
         mistakes.broken.add(STAND_IN)
     for place, given in placed_steps(file):
+        if place == FREE and not file.free and given.start not in runs:
+            continue  # It starts where the first step does, and that mistake is noted.
         step = _inherit(given, file)
         with mistakes.at(place):
             if step.id in made or (step.id == FREE) != (place == FREE):
