@@ -89,7 +89,8 @@ def _telling(errors: list[ErrorDetails]) -> dict[Path, ErrorDetails]:
     meant = {(*_path(error)[:-1], _meant(error)) for error in errors if _is_stray(error)}
     problems: dict[Path, ErrorDetails] = {}
     for error in errors:
-        if _path(error) not in meant and not _is_worse_fit(error, errors):
+        is_misspelled = error["type"] == "missing" and _path(error) in meant
+        if not is_misspelled and not _is_worse_fit(error, errors):
             problems.setdefault(_path(error), error)
     # A value that fits none of its forms is named by the form in which it got furthest.
     parents = {path[:-1] for path in problems}
