@@ -14,7 +14,8 @@ from umap_lab.classroom.records import Answer, Student
 from umap_lab.classroom.summaries import common_slips, tally_of
 from umap_lab.core.types import InputError
 from umap_lab.data.spreadsheet import to_csv
-from umap_lab.teaching.course import Course, check_name
+from umap_lab.teaching.course import Course
+from umap_lab.teaching.mistakes import check_name
 
 ANSWERS = (
     *("student", "student_id", "lesson", "step", "kind", "choice", "answer", "right", "attempt", "time"),
