@@ -9,8 +9,12 @@ LAPTOP, PHONE = (1366, 768), (390, 844)
 HOW_TO_GET_ONE = (
     "No Chromium found. Install one (apt install chromium), or set UMAP_LAB_CHROMIUM to its path."
 )
-SETTLED = "window.umapLab?.outbox.settled && umapLab.plots.drawn"
-CLIPPED = """() => [...document.querySelectorAll('html, #guide, #tabs, #controls, #views > *')]
+# The page stands in a shadow root. Scripts reach it as `lab`, and its elements through `lab.root`.
+FIND_LAB = """Object.defineProperty(window, 'lab', {
+    get: () => document.querySelector('#lab > *')?.shadowRoot?.querySelector('.lab')?.lab })"""
+SETTLED = "lab?.settled && lab.plots.drawn && lab.sliders.drawn"
+CLIPPED = """() => [document.documentElement,
+        ...lab.root.querySelectorAll('#guide, #tabs, #controls, #views > *')]
     .map(box => [box.id || 'page', box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight])
     .filter(([, wider, taller]) => wider > 1 || (innerWidth >= 1200 && taller > 1))"""
 
@@ -37,6 +41,7 @@ class Learner:
         self.url, self.complaints = url, []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.context.set_default_timeout(30_000)
+        self.context.add_init_script(FIND_LAB)
         self.page = page = self.context.new_page()
         page.on(
             "console", lambda line: line.type in ("error", "warning") and self.complaints.append(line.text)

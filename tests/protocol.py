@@ -17,11 +17,12 @@ class Client:
     def __init__(self, url, stored=None):
         self.url, self.stored = url, dict(stored or {})
         self.parts, self.message, self.heard, self.count = {}, "", [], 0
+        self.sliders, self.slider_ids, self.unread = {}, {}, []
 
     async def open(self, query="", origin=None):
         page = await AsyncHTTPClient().fetch(self.url + query)
         self.html = page.body.decode()
-        token = re.search(r'"token": "(.+?)"', self.html)[1]
+        token = re.search(r'data-token="(.+?)"', self.html)[1]
         headers = {"Origin": origin or re.match(r"http://[^/]+", self.url)[0]}
         request = HTTPRequest(self.url.replace("http", "ws", 1) + "ws", headers=headers)
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token], max_message_size=2**28)
@@ -29,6 +30,7 @@ class Client:
         await self._read()
         self._write("PULL-DOC-REQ", {})
         self.screen = (await self._read())["doc"]["roots"][0]["id"]
+        self._patch(self._event("document_ready"))
         await self.do("open", query=query, stored=self.stored)
         return self
 
@@ -40,7 +42,7 @@ class Client:
         return re.search(r'role="status">(.*?)<', self.parts["region:status"])[1]
 
     def region(self, name):
-        return self.parts[f"region:{name}"]
+        return self.parts.get(f"region:{name}", "")
 
     async def edit(self, name, value):
         return await self.do("edit", name=name, value=value)
@@ -60,29 +62,54 @@ class Client:
             answer |= await self.frame()
         return answer
 
-    def post(self, data):
-        values = {"type": "map", "entries": [["model", {"id": self.screen}], ["data", data]]}
-        event = {"type": "event", "name": "data_event", "values": values}
-        self._write(
-            "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}]}
+    async def slide(self, name, value):
+        """Edit as a slider does: through its Panel model."""
+        self._patch(
+            {"kind": "ModelChanged", "model": {"id": self.slider_ids[name]}, "attr": "value", "new": value}
         )
+        self.sliders[name] = value
+        return await self.do("answer")
+
+    async def press(self, action, /, **arguments):
+        """Act as a button does, which names the screen that it stands on."""
+        return await self.do(action, moment=self.parts["moment"], **arguments)
+
+    def post(self, data):
+        self._patch(self._event("data_event", model={"id": self.screen}, data=data))
+
+    def _event(self, name, **values):
+        event = {"type": "event", "name": name, "values": {"type": "map", "entries": list(values.items())}}
+        return {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+
+    def _patch(self, event):
+        self._write("PATCH-DOC", {"events": [event]})
+
+    def _follow_sliders(self, change):
+        if change["attr"] == "sliders":
+            for data in (slider["attributes"]["data"] for slider in change["new"] if "attributes" in slider):
+                name = data["attributes"]["setting"]
+                self.slider_ids[name] = data["id"]
+                self.sliders[name] = data["attributes"].get("value", 0)
+        for name, slider_id in self.slider_ids.items():
+            if change["attr"] == "value" and change["model"]["id"] == slider_id:
+                self.sliders[name] = change["new"]
 
     async def frame(self):
         """The next frame, whether it answers an action or is pushed."""
-        while True:
+        while not self.unread:
             for event in (await self._read()).get("events", []):
-                if event["kind"] == "MessageSent":
-                    self.heard = [
-                        *self.heard[-199:],
-                        text := dict(event["msg_data"]["values"]["entries"])["data"],
-                    ]
-                    frame = json.loads(text)
-                    self.parts |= frame.get("parts", {})
-                    self.stored |= {
-                        k[6:]: v for k, v in frame.get("parts", {}).items() if k.startswith("store:")
-                    }
-                    self.message = frame.get("message", self.message)
-                    return frame
+                if event["kind"] == "ModelChanged":
+                    self._follow_sliders(event)
+                elif event["kind"] == "MessageSent":
+                    self.unread.append(dict(event["msg_data"]["values"]["entries"])["data"])
+        text = self.unread.pop(0)
+        self.heard = [*self.heard[-199:], text]
+        frame = json.loads(text)
+        parts = frame.get("parts", {})
+        self.parts |= parts
+        self.stored |= {name[6:]: part for name, part in parts.items() if name.startswith("store:")}
+        self.message = frame.get("message", self.message)
+        return frame
 
     def _write(self, kind, content):
         self.count += 1

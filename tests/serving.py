@@ -1,12 +1,14 @@
 """The real command, serving on a free loopback port."""
 
+import os
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-COMMAND = str(Path(sys.executable).with_name("umap-lab"))
+# CI names another install here, to try the newest Panel and Bokeh.
+COMMAND = os.environ.get("UMAP_LAB_COMMAND", str(Path(sys.executable).with_name("umap-lab")))
 
 
 class Server:

@@ -1,123 +1,68 @@
-// What clicks, keys and forms mean. The HTML says it in data attributes:
+// What clicks and forms mean. The HTML says it in data attributes:
 // data-do names an action and the other data-* are its arguments; data-edit names a setting.
-import { outbox } from "./connection.js";
-import { copyLink, showBusy, showMessage } from "./notices.js";
-import { playback } from "./playback.js";
-import { plots } from "./plots.js";
-import { oneTabStop, restoreFields } from "./regions.js";
 
-const PIECE = 2 ** 20;
-
-function send(action) {
-  if (!["choose", "back", "show_tab", "pick"].includes(action.do)) playback.stop();
-  return outbox.send(action);
+// These attributes are for the browser alone.
+function actionOf(element) {
+  const { confirm: _confirm, escape: _escape, repeats: _repeats, focus: _focus, ...action } = element.dataset;
+  return action;
 }
 
-async function edit(field) {
-  const answer = await send({ do: "edit", name: field.dataset.edit, value: field.value });
-  if (answer.refused) restoreFields();
-}
+export function createActions(lab, taps) {
+  const { root } = lab;
+  let cameFrom = null; // A selector for the number that opened the card
 
-async function act(button) {
-  const { confirm: question, ...action } = button.dataset;
-  const region = button.getAttribute("aria-controls");
-  if (question && !confirm(question)) return;
-  await send(action);
-  // Go along to what the button has changed, which may be out of sight.
-  if (region) document.querySelector(`#${region} [data-focus]`)?.focus();
-}
+  const edit = (field) => lab.send({ do: "edit", name: field.dataset.edit, value: field.value });
 
-let cameFrom = null; // A selector for the number that opened the card
-
-async function choose(number, byKeyboard) {
-  const { ref, deeper } = number.dataset;
-  if (deeper === undefined) cameFrom = `#${number.closest("#bench > *").id} [data-ref="${ref}"]`;
-  await send({ do: "choose", ref, deeper: deeper !== undefined });
-  if (byKeyboard) document.getElementById("card-title")?.focus();
-  // On a narrow screen the card may be out of sight.
-  document.getElementById("card").scrollIntoView({ block: "nearest" });
-}
-
-const returnFromCard = () => cameFrom && document.querySelector(cameFrom)?.focus();
-
-async function upload(file, name) {
-  for (let offset = 0; ; offset += PIECE) {
-    showBusy({ stage: "Reading your table", done: offset / (file.size || 1) });
-    const address = await new Promise((resolve) => {
-      const reader = new FileReader();
-      reader.onloadend = () => resolve(reader.result);
-      reader.readAsDataURL(file.slice(offset, offset + PIECE));
-    });
-    if (address === null) return showBusy(), showMessage(`${name} could not be read.`);
-    const answer = await send({ do: "send_table", name, size: file.size, offset, piece: address.split(",")[1] ?? "" });
-    if (!answer.partial) return;
+  async function act(button) {
+    const moment = taps.momentOf(button);
+    const region = button.getAttribute("aria-controls");
+    const closesCard = "escape" in button.dataset || button.id === "card-close";
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
+    await lab.send({ do: "back", ...actionOf(button), moment });
+    // Go along to what the button has changed, which may be out of sight.
+    if (closesCard && cameFrom) root.querySelector(cameFrom)?.focus();
+    else if (region) root.querySelector(`#${region} [data-focus]`)?.focus();
   }
-}
 
-function click({ target, detail }) {
-  const button = target.closest("button");
-  if (!button) return;
-  const data = button.dataset;
-  if (data.ref) choose(button, detail === 0);
-  else if (button.id === "card-close") send({ do: "back" }).then(returnFromCard);
-  else if (data.skip) document.querySelector(data.skip)?.focus();
-  else if (data.row) send({ do: "pick", row: Number(data.row) });
-  else if (data.edit) edit(button);
-  else if (data.do) act(button);
-  else if (data.turn) plots.get(data.plot).turn(...data.turn.split(",").map(Number));
-  else if (data.zoom) plots.get(data.plot).zoomBy(Number(data.zoom));
-  else if (button.id === "play") playback.toggle(Number(data.step));
-  else if (button.id === "copy-link") copyLink();
-  else if (button.id === "dismiss") showMessage("");
-}
-
-function change({ target }) {
-  if (target.dataset.edit) edit(target);
-  else if (target.id === "table-file" && target.files.length) {
-    upload(target.files[0], target.files[0].name).then(() => (target.value = ""));
+  async function choose(number, byKeyboard) {
+    const { ref } = number.dataset;
+    const deeper = "deeper" in number.dataset;
+    if (!deeper) cameFrom = `#${number.parentElement.closest("[id]").id} [data-ref="${CSS.escape(ref)}"]`;
+    await lab.send({ do: "choose", ref, deeper });
+    if (byKeyboard) root.querySelector("#card-title")?.focus();
+    // On a narrow screen the card may be out of sight.
+    root.querySelector("#card").scrollIntoView({ block: "nearest" });
   }
-}
 
-function submit(event) {
-  event.preventDefault();
-  const form = event.target;
-  if (form.id === "paste-table") return upload(new Blob([form.elements.table.value]), "Pasted table");
-  const action = { ...form.dataset };
-  for (const [name, value] of new FormData(form, event.submitter)) {
-    if (name.endsWith("[]")) (action[name.slice(0, -2)] ??= []).push(value);
-    else action[name] = value;
+  function click({ target, detail }) {
+    const button = target.closest("button");
+    if (!button) return;
+    const data = button.dataset;
+    if (data.do || button.id === "card-close") act(button);
+    else if (data.ref) choose(button, detail === 0);
+    else if (data.skip) root.querySelector(data.skip)?.focus();
+    else if (data.row) lab.send({ do: "pick", row: Number(data.row) });
+    else if (data.edit) edit(button);
   }
-  send(action);
-}
 
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0], Home: [0, -Infinity], End: [0, Infinity] };
+  async function submit(event) {
+    const form = event.target;
+    event.preventDefault();
+    if (!form.dataset.do) return;
+    const action = actionOf(form);
+    for (const [name, value] of new FormData(form, event.submitter)) {
+      if (!name.endsWith("[]")) action[name] = value;
+      else action[name.slice(0, -2)] = [...(action[name.slice(0, -2)] ?? []), value];
+    }
+    const takeBack = lab.drafts.release(form);
+    const answer = await lab.send({ ...action, moment: taps.momentOf(event.submitter) });
+    if (answer.stale || answer.refused) takeBack();
+  }
 
-function keydown(event) {
-  const { target, key } = event;
-  if (key === "Escape" && target.closest("#card")) return returnFromCard();
-  const [down, across] = ARROWS[key] ?? [];
-  if (down === undefined || event.altKey || event.metaKey) return;
-  const grid = target.closest("[data-grid]");
-  let next;
-  if (target.role === "tab") {
-    const tabs = [...target.parentNode.children];
-    next = tabs.at({ Home: 0, End: -1 }[key] ?? (tabs.indexOf(target) + across + down) % tabs.length);
-    next.click();
-  } else if (grid && target.closest("tbody")) {
-    const rows = [...grid.querySelectorAll("tbody tr")].map((row) => [...row.querySelectorAll("button")]);
-    const filled = rows.filter((row) => row.length);
-    const row = filled.findIndex((buttons) => buttons.includes(target));
-    const buttons = filled[row + down] ?? filled[row];
-    next = buttons[Math.max(0, Math.min(filled[row].indexOf(target) + across, buttons.length - 1))];
-    oneTabStop(grid, next);
-  } else return;
-  event.preventDefault();
-  next.focus();
-}
-
-export function listen() {
-  for (const handler of [click, change, submit, keydown]) document.addEventListener(handler.name, handler);
+  root.addEventListener("click", click);
+  root.addEventListener("submit", submit);
+  root.addEventListener("change", ({ target }) => target.dataset.edit && edit(target));
   // Inside another site's frame, browsers refuse the autofocus attribute.
-  document.addEventListener("toggle", ({ target }) => target.querySelector(":popover-open > button")?.focus({ preventScroll: true }), true);
-  plots.onPick = (row) => send({ do: "pick", row });
+  const focusClose = ({ target }) => target.querySelector(":popover-open > button")?.focus({ preventScroll: true });
+  root.addEventListener("toggle", (event) => event.target.id !== "link" && focusClose(event), { capture: true });
 }

@@ -1,60 +1,79 @@
-// Start the page: connect to the server, send what the learner does, and show each frame that comes back.
-import { listen } from "./actions.js";
-import { connect, outbox } from "./connection.js";
-import { showBusy, showMessage, save, setLink } from "./notices.js";
-import { playback } from "./playback.js";
-import { plots } from "./plots.js";
-import { mount, showRegions } from "./regions.js";
-import { storage } from "./storage.js";
+// One lab on the page: send what the learner does, and show each frame that comes back.
+// Every script is a function of `lab`, and they speak to each other through its events.
+import { createActions } from "./actions.js";
+import { createDrafts } from "./drafts.js";
+import { createFiles } from "./files.js";
+import { createKeys } from "./keys.js";
+import { createNotices } from "./notices.js";
+import { createOutbox } from "./outbox.js";
+import { createProgressFile } from "./progress.js";
+import { createRegions } from "./regions.js";
+import { createSliders } from "./sliders.js";
+import { createStorage } from "./storage.js";
+import { createTaps } from "./taps.js";
 
-const start = JSON.parse(document.getElementById("start").textContent);
-// A secret stands after the #, where no proxy logs it.
-const query = () => location.search + (location.hash.includes("=") ? location.hash.replace("#", "&") : "");
-const open = () => outbox.send({ do: "open", query: query(), stored: storage.all() });
+export function createLab(model, container, { markup, plotSetup }) {
+  container.innerHTML = markup;
+  const root = container.querySelector(".lab");
+  const events = new EventTarget();
+  const removal = new AbortController();
+  const outbox = createOutbox(model);
+  model.on("remove", () => removal.abort());
 
-function show(frame) {
-  const regions = {};
-  for (const [name, part] of Object.entries(frame.parts ?? {})) {
-    const [kind, key] = name.split(/:(.*)/);
-    if (kind === "region") regions[key] = part;
-    else if (kind === "store") storage.keep(key, part);
-    else if (kind === "plot" || kind === "cloud") plots.take(key, kind, part);
-    else if (kind === "title") document.title = `${part} · UMAP Lab`;
-    else if (kind === "address") storage.showAddress(part);
-    else if (kind === "link") setLink(part);
-    else if (kind === "run") playback.forget(part);
+  const lab = {
+    root,
+    plotSetup,
+    ownsPage: Boolean(model.static_url),
+    signal: removal.signal,
+    moment: "", // Names the screen that is showing
+    settled: false, // Whether the page shows the outcome of everything sent
+    get idle() {
+      return outbox.idle;
+    },
+
+    on: (type, listener) => events.addEventListener(type, (event) => listener(event.detail)),
+    emit: (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail })),
+
+    send(action, message) {
+      lab.emit("sending", action);
+      lab.settled = false;
+      return outbox.send(action, message);
+    },
+
+    open: () => lab.send({ do: "open", ...(lab.storage?.visit() ?? { query: "", stored: {} }) }),
+  };
+
+  function show(frame) {
+    for (const [name, value] of Object.entries(frame.parts ?? {})) {
+      const [kind, key] = name.split(/:(.*)/);
+      if (kind === "moment") lab.moment = value;
+      lab.emit("part", { kind, key, value });
+    }
+    lab.emit("frame", frame);
+    if (frame.answered) outbox.answered(frame);
+    if (!frame.settled) return;
+    root.classList.remove("loading");
+    lab.settled = outbox.idle;
+    lab.regions.show();
+    if (lab.settled) lab.emit("settled");
+    lab.emit("shown");
   }
-  if (frame.message !== undefined) showMessage(frame.message);
-  if (frame.busy || frame.settled) showBusy(frame.busy);
-  if (frame.download) save(frame.download);
-  if (frame.film) playback.load(frame.film);
-  if (frame.answered) outbox.answered(frame);
-  if (!frame.settled) return;
-  document.body.classList.remove("loading");
-  showRegions(regions);
-  outbox.settled = outbox.idle;
-  if (outbox.settled) {
-    playback.settle();
-    dispatchEvent(new Event("lab:settled"));
+
+  root.classList.toggle("embedded", !lab.ownsPage);
+  Object.assign(lab, createNotices(lab), createFiles(lab, model));
+  lab.drafts = createDrafts(lab);
+  lab.regions = createRegions(lab);
+  lab.mount = lab.regions.mount;
+  lab.sliders = createSliders(lab, model);
+  lab.plots = { drawn: true };
+  createActions(lab, createTaps(lab));
+  createKeys(lab);
+  if (lab.ownsPage) {
+    lab.storage = createStorage(lab);
+    createProgressFile(lab);
   }
-  plots.draw();
+
+  root.lab = lab; // For tests, and for whoever opens the browser's console
+  model.on("msg:custom", (text) => show(JSON.parse(text)));
+  lab.open();
 }
-
-// Panel's components find the rest of the page here.
-window.umapLab = {
-  outbox,
-  mount,
-  playback,
-  plots,
-  connect(model) {
-    model.on("msg:custom", (text) => show(JSON.parse(text)));
-    outbox.channel = model;
-    open();
-  },
-};
-
-plots.template = start.plot;
-listen();
-addEventListener("hashchange", () => location.reload());
-storage.onChangeElsewhere(open);
-connect(start.token);

@@ -1,39 +1,60 @@
 // Messages, progress, the link to copy, and downloads.
-const element = (id) => document.getElementById(id);
-let link = "";
+const PRIVATE = "No link can carry what this page shows, since it is private to you.";
 
-export function showMessage(text) {
-  element("notice").hidden = !text;
-  if (element("message").textContent !== text) element("message").textContent = text;
-}
-
-export function showBusy(busy) {
-  element("busy").hidden = !busy;
-  document.body.classList.toggle("busy", Boolean(busy));
-  if (!busy) return;
-  const [words, bar] = element("busy").children;
-  words.textContent = `${busy.stage}…`;
-  bar.value = busy.done;
-}
-
-export function setLink(query) {
-  link = query;
-}
-
-export async function copyLink() {
-  if (!link) return showMessage("No link can carry what this page shows, since it is private to you.");
-  const [label, field] = element("link").children;
-  field.value = new URL(link, location.href).href;
-  // Browsers keep the clipboard from pages on plain http, as in most classrooms.
-  const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
-  label.textContent = copied ? "Link copied" : "Copy this link";
-  element("link").showPopover();
-  field.focus();
-  field.select();
-}
-
-export function save({ name, text }) {
-  const href = URL.createObjectURL(new Blob([text]));
+// A file comes as its text, or as base64.
+function save({ name, text, base64 }) {
+  const content = base64 ? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)) : text;
+  const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+export function createNotices(lab) {
+  const { root } = lab;
+  const element = (id) => root.querySelector(`#${id}`);
+
+  function tell(text) {
+    element("notice").hidden = !text;
+    if (element("message").textContent !== text) element("message").textContent = text;
+  }
+
+  function busy(work) {
+    element("busy").hidden = !work;
+    root.classList.toggle("busy", Boolean(work));
+    if (!work) return;
+    const [words, bar] = element("busy").children;
+    words.textContent = `${work.stage}…`;
+    bar.value = work.done;
+  }
+
+  let link = "";
+  let awaitsAnswers = false;
+
+  async function copyLink() {
+    // An edit on its way belongs in the link. Its answer brings the new link, without waiting for the fit.
+    awaitsAnswers = !lab.idle;
+    if (awaitsAnswers) return;
+    if (!link) return tell(PRIVATE);
+    const field = element("link-field");
+    field.value = new URL(link, location.href).href;
+    // Browsers keep the clipboard from pages on plain http, as in most classrooms.
+    const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+    field.labels[0].textContent = copied ? "Link copied" : "Copy this link";
+    element("link").showPopover();
+    field.focus();
+    field.select();
+  }
+
+  lab.on("part", ({ kind, value }) => {
+    if (kind === "link") link = value;
+  });
+  lab.on("frame", (frame) => {
+    if (frame.message !== undefined) tell(frame.message);
+    if (frame.busy || frame.settled) busy(frame.busy);
+    if (frame.download) save(frame.download);
+    if (frame.answered && awaitsAnswers) queueMicrotask(copyLink);
+  });
+  element("copy-link").addEventListener("click", copyLink);
+  element("dismiss").addEventListener("click", () => tell(""));
+  return { tell, busy, save };
 }

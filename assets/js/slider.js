@@ -1,49 +1,64 @@
-// The Slider widget. It stands in the page itself, not in Panel's shadow root, so that labels and styles reach it.
-export function render({ model }) {
-  const { outbox, mount, playback } = window.umapLab;
-  const name = model.setting;
+// The Slider widget: a native range input, with a number field beside it.
+export function render({ model, el }) {
   const control = document.createElement("div");
   control.className = "control slider";
   control.innerHTML = '<label></label><input type="range"><input type="number" inputmode="decimal">';
   const [label, range, number] = control.children;
-  label.textContent = model.label;
-  label.htmlFor = range.id = `slider-${name}`;
-  number.setAttribute("aria-label", `${model.label} value`);
+  range.id = `slider-${model.setting}`;
+  label.htmlFor = range.id;
+
+  // The inputs stand in the page's own tree and show through a slot, so that the page's styles reach them.
+  const { host } = el.getRootNode();
+  host.replaceChildren(control);
+  el.append(document.createElement("slot"));
 
   let typing = false;
-  const send = (value) => outbox.send({ do: "edit", name, value });
-  const showValue = (value) => {
+  let held = false; // The thumb is ahead of the server: under the hand, or moved by Play.
+
+  function showValue(value) {
     range.value = value;
     if (!typing) number.value = value;
     number.style.setProperty("--digits", Math.max(String(model.end).length, number.value.length));
-  };
-  const showModel = () => {
-    Object.assign(range, { min: model.start, max: model.end, step: model.step });
-    // No bounds here: the server decides, and says why.
-    number.step = model.step;
-    range.disabled = number.disabled = model.disabled;
-    if (name !== "iterations" || !playback.playing) showValue(model.value);
-  };
-  const apply = () => {
+  }
+
+  function showModel() {
+    label.textContent = model.label;
+    number.ariaLabel = `${model.label} value`;
+    Object.assign(range, { min: model.start, max: model.end, step: model.step, disabled: model.disabled });
+    // The number field has no bounds: the server decides, and says why.
+    Object.assign(number, { step: model.step, disabled: model.disabled });
+    if (!held) showValue(model.value);
+  }
+
+  // The page decides when the new value goes to the server, so that it keeps its turn among the other actions.
+  function propose(input) {
+    const value = input.value === "" ? null : Number(input.value);
+    const detail = { name: model.setting, value, commit: () => (model.value = value) };
     typing = false;
-    send(number.value);
-  };
+    held = true;
+    if (value !== null) showValue(value);
+    host.dispatchEvent(new CustomEvent("slide", { bubbles: true, detail }));
+  }
 
-  range.addEventListener("input", () => {
-    showValue(range.value);
-    playback.scrub(name, Number(range.value));
-    send(range.value);
+  range.addEventListener("input", () => propose(range));
+  number.addEventListener("input", () => {
+    typing = true;
+    host.dispatchEvent(new CustomEvent("typing", { bubbles: true, detail: { name: model.setting, value: null } }));
   });
-  number.addEventListener("input", (event) => {
-    typing = Boolean(event.inputType);
-    if (!typing) apply(); // An arrow key or the spinner
+  // Every browser reports a change for an arrow key, the spinner, Enter and leaving the field.
+  number.addEventListener("change", () => propose(number));
+  number.addEventListener("blur", () => (typing = false));
+  number.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault(); // Or a change would follow.
+    if (typing) propose(number);
   });
-  number.addEventListener("keydown", (event) => event.key === "Enter" && typing && apply());
-  number.addEventListener("blur", () => typing && apply());
 
-  // The thumb follows the server only when no edit is on its way, or it would jump back under the hand.
-  addEventListener("lab:settled", showModel);
-  if (name === "iterations") addEventListener("lab:step", (event) => showValue(event.detail));
+  // The page holds the thumb at a value, or with null lets it follow the model again.
+  host.addEventListener("hold", ({ detail: value }) => {
+    held = value !== null;
+    showValue(value ?? model.value);
+  });
+  model.on(["label", "value", "start", "end", "step", "disabled"], showModel);
   showModel();
-  mount(`slider:${name}`, control);
 }

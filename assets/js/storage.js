@@ -1,52 +1,76 @@
-// What outlives the page: the browser's storage, and the address.
-import { showMessage } from "./notices.js";
-
+// What outlives the page: the browser's storage, the title and the address. Only a lab that owns its page has them.
 const PREFIX = "umap-lab:";
-const written = new Set();
-let warned = false;
-let address = "";
-let addressTimer = null;
+const LONGEST_ENTRY = 50_000; // A longer one is cut short, and so reported as unreadable.
+const BLOCKED = "This browser's storage is blocked or full, so your progress will not outlast this page.";
 
-export const storage = {
-  all() {
-    try {
-      const ours = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX) && !key.includes("unreadable:"));
-      // An entry too large to send is cut short, and so reported as unreadable.
-      return Object.fromEntries(ours.map((key) => [key.slice(PREFIX.length), localStorage[key].slice(0, 50_000).toWellFormed()]));
-    } catch {
-      return {};
+// A key that starts with "tab:" lasts only as long as this tab, and no other tab sees it.
+const storeFor = (key) => (key.startsWith("tab:") ? sessionStorage : localStorage);
+
+function entries() {
+  const found = {};
+  try {
+    for (const [name, value] of [...Object.entries(localStorage), ...Object.entries(sessionStorage)]) {
+      if (!name.startsWith(PREFIX) || name.includes("unreadable:")) continue;
+      found[name.slice(PREFIX.length)] = value.slice(0, LONGEST_ENTRY).toWellFormed();
     }
-  },
+  } catch {
+    // The learner hears of blocked storage when there is something to keep.
+  }
+  return found;
+}
 
-  keep(key, value) {
+// A secret stands after the #, where no proxy logs it.
+function query() {
+  const secrets = location.hash.includes("=") ? location.hash.replace("#", "&") : "";
+  return location.search + secrets;
+}
+
+export function createStorage(lab) {
+  const { signal } = lab;
+  const written = new Set();
+  let warned = false;
+  let behind = false;
+  let address = "";
+  let addressTimer = null;
+
+  function keep(key, value) {
     written.add(PREFIX + key);
     try {
-      localStorage.setItem(PREFIX + key, value);
+      storeFor(key).setItem(PREFIX + key, value);
     } catch {
-      const warning = "This browser's storage is blocked or full, so your progress will not outlast this page.";
-      if (!warned) setTimeout(() => showMessage(warning));
+      if (!warned) setTimeout(() => lab.tell(BLOCKED));
       warned = true;
     }
-  },
-
-  // Another tab has moved on in the same lesson. Catch up before this one writes over it.
-  onChangeElsewhere(catchUp) {
-    let behind = false;
-    addEventListener("storage", ({ key }) => (behind ||= written.has(key) && !/:(place|explore)$/.test(key)));
-    for (const event of ["focus", "pointerdown", "keydown"]) {
-      addEventListener(event, () => behind && ((behind = false), catchUp()), { capture: true });
-    }
-  },
+  }
 
   // Browsers limit how often the address may change, and a drag would pass the limit.
-  showAddress(query) {
-    address = query;
-    const write = () => {
-      addressTimer = null;
-      if (!address || location.search + location.hash === address) return;
-      history.replaceState(null, "", address);
-      addressTimer = setTimeout(write, 400);
-    };
-    if (!addressTimer) write();
-  },
-};
+  function writeAddress() {
+    addressTimer = null;
+    if (!address || location.search + location.hash === address) return;
+    history.replaceState(null, "", address);
+    addressTimer = setTimeout(writeAddress, 400);
+  }
+
+  lab.on("part", ({ kind, key, value }) => {
+    if (kind === "store") keep(key, value);
+    if (kind === "title") document.title = `${value} · UMAP Lab`;
+    if (kind === "address") {
+      address = value;
+      if (!addressTimer) writeAddress();
+    }
+  });
+
+  // Another tab has moved on in the same lesson. Catch up before this one writes over it.
+  function noteChange({ key }) {
+    if (written.has(key) && !/:(place|explore)$/.test(key)) behind = true;
+  }
+
+  function catchUp() {
+    if (behind) lab.open();
+    behind = false;
+  }
+
+  addEventListener("storage", noteChange, { signal });
+  for (const type of ["focus", "pointerdown", "keydown"]) addEventListener(type, catchUp, { capture: true, signal });
+  return { entries, keep, visit: () => ({ query: query(), stored: entries() }) };
+}

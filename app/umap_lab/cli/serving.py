@@ -10,6 +10,8 @@ from umap_lab.cli.arguments import Parser, command
 if TYPE_CHECKING:
     from umap_lab.pages.site import Site
 
+LARGEST_CLASS = 1000
+
 
 def add_serving_options(sub: Parser) -> None:
     sub.add_argument("--port", type=port, metavar="N", help="default: 5006, or the next free one")
@@ -45,15 +47,20 @@ def run_server(site: "Site", options: Namespace, announce: Callable[[str, list[s
 
     from umap_lab.web import server
     from umap_lab.web.addresses import local_addresses
+    from umap_lab.web.sockets import Connections, listen, raise_socket_limit
 
-    prefix, sockets = server.tidy_prefix(options.prefix), server.listen(options.port, options.share)
+    prefix = server.tidy_prefix(options.prefix)
+    sockets = listen(options.port, options.share)
+    connections = Connections(raise_socket_limit())
 
     def ready() -> None:
         hosts = ["127.0.0.1", *(local_addresses() if options.share else ())]
         own, *shared = (f"http://{host}:{sockets[0].getsockname()[1]}{prefix}/" for host in hosts)
         link = announce(own, shared)
+        if connections.most_pages < LARGEST_CLASS:
+            print(f"This system lets the server hold up to {connections.most_pages} open pages.")
         print("Press Ctrl-C to stop.")
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    server.serve(site, sockets, prefix, ready)
+    server.serve(site, sockets, prefix, connections, ready)

@@ -1,7 +1,6 @@
 """The web server: one page, its files, a health check, and Bokeh's websocket."""
 
 import asyncio
-import errno
 import gc
 import logging
 import re
@@ -10,19 +9,20 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from bokeh.application import Application
+from bokeh.application.handlers.document_lifecycle import DocumentLifecycleHandler
 from bokeh.application.handlers.function import FunctionHandler
+from bokeh.document import Document
 from bokeh.protocol.message import Message
 from bokeh.server.server import BaseServer
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.ws import WSHandler
 from bokeh.util.token import generate_jwt_token, generate_session_id
+from panel.io.application import Application
 from threadpoolctl import threadpool_limits
-from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
-from tornado.netutil import bind_sockets
 from tornado.web import RedirectHandler, RequestHandler
 from tornado.websocket import WebSocketHandler
 
@@ -31,11 +31,10 @@ from umap_lab.pages.page import Visit
 from umap_lab.pages.site import Site
 from umap_lab.teaching.templates import render
 from umap_lab.web import static
-from umap_lab.web.connection import Connection
-from umap_lab.web.plot import plot_item
+from umap_lab.web.component import Page, bundle_text
 from umap_lab.web.session import Session
+from umap_lab.web.sockets import BoundedServer, Connections
 
-DEFAULT_PORT = 5006
 LARGEST_MESSAGE = 2 * 2**20  # An upload comes in smaller pieces.
 TOKEN_SECONDS = 86_400
 # Bokeh and Panel compile their components in the browser, hence eval and blob.
@@ -43,27 +42,26 @@ CONTENT_POLICY = (
     "default-src 'self'; script-src 'self' blob: 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; connect-src 'self' blob:; base-uri 'none'"
 )
+FULL = "This server holds as many pages as its system allows. This one will try again by itself."
 
 
-class Page(RequestHandler):
+class Home(RequestHandler):
     """The empty page. Its session begins with the websocket, so any replica may serve either."""
+
+    def initialize(self, connections: Connections) -> None:
+        self.connections = connections
 
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
+        if self.connections.exceed(self.connections.most_pages):
+            self.set_status(503)
+            self.set_header("Refresh", "10")
+            self.write(FULL)
+            return
         self.set_header("Content-Security-Policy", CONTENT_POLICY)
         self.set_header("Referrer-Policy", "no-referrer")
         token = generate_jwt_token(generate_session_id(), expiration=TOKEN_SECONDS)
-        start = {"token": token, "plot": plot_item()}
-        self.write(
-            render(
-                "page",
-                static=f"static/{static.version()}",
-                files=static.FILES,
-                libraries=static.LIBRARIES,
-                modules=static.MODULES,
-                start=start,
-            )
-        )
+        self.write(render("page", static=static.url(), libraries=static.LIBRARIES, token=token))
 
 
 class Health(RequestHandler):
@@ -102,24 +100,16 @@ def tidy_prefix(prefix: str) -> str:
     return "".join(f"/{part}" for part in prefix.split("/") if part)
 
 
-def listen(port: int | None, share: bool) -> list[socket.socket]:
-    """Take the port asked for; without one, the default port or the next free one."""
-    address = "0.0.0.0" if share else "127.0.0.1"
-    # The same port on each start keeps the progress that browsers hold for it.
-    for candidate in (*range(DEFAULT_PORT, DEFAULT_PORT + 20), 0) if port is None else (port,):
-        try:
-            return bind_sockets(candidate, address, backlog=1024)
-        except OSError as error:
-            cause = (
-                "is already in use"
-                if error.errno == errno.EADDRINUSE
-                else f"is closed to us ({error.strerror})"
-            )
-    raise InputError(f"Port {candidate} {cause}. Choose another with --port.")
+def fill_document(site: Site, document: Document) -> None:
+    page = Page(site.open, static_url=static.url(), sizing_mode="stretch_width")
+    page.server_doc(document, location=False)
+    # The page has its own way back after a lost connection, which also outlasts a restart.
+    document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
 
 
-def application(site: Site, prefix: str) -> BokehTornado:
-    lab = Application(FunctionHandler(lambda document: Connection(site.open, document)))  # type: ignore[arg-type]
+def application(site: Site, prefix: str, connections: Connections) -> BokehTornado:
+    lab = Application(FunctionHandler(partial(fill_document, site)))
+    lab.add(DocumentLifecycleHandler())
     app = BokehTornado(
         {"/": lab},
         prefix=prefix,
@@ -133,7 +123,7 @@ def application(site: Site, prefix: str) -> BokehTornado:
     )
     socket_options = {"application_context": app.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
     routes: list[Any] = [
-        ("/", Page),
+        ("/", Home, {"connections": connections}),
         ("/health", Health),
         ("/ws", Socket, socket_options),
         (r"/static/(\w+)/(.+)", static.StaticFile),
@@ -150,37 +140,39 @@ def application(site: Site, prefix: str) -> BokehTornado:
     return app
 
 
-def serve(site: Site, sockets: list[socket.socket], prefix: str, ready: Callable[[], None]) -> None:
+def serve(
+    site: Site, sockets: list[socket.socket], prefix: str, connections: Connections, ready: Callable[[], None]
+) -> None:
     """Serve until Ctrl-C."""
+
+    async def run() -> None:
+        loop = asyncio.get_running_loop()
+        app = application(site, prefix, connections)
+        http = BoundedServer(app, connections, max_body_size=LARGEST_MESSAGE)
+        http.add_sockets(sockets)
+        BaseServer(IOLoop.current(), app, http).start()
+        _warm_up(site)
+        stop = asyncio.Event()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
+        ready()
+        try:
+            await stop.wait()
+        finally:
+            http.stop()
+            for session in list(Session.live):
+                session.close()  # This stops any fit that the page is waiting for.
+
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     sys.setswitchinterval(0.001)  # Work in a thread must hand the interpreter back quickly.
     # Idle BLAS threads spin, on cores that the pages need.
     with threadpool_limits(1), suppress(KeyboardInterrupt):
-        asyncio.run(_serve(site, sockets, prefix, ready))
-
-
-async def _serve(site: Site, sockets: list[socket.socket], prefix: str, ready: Callable[[], None]) -> None:
-    loop, app = asyncio.get_running_loop(), application(site, prefix)
-    http = HTTPServer(app, max_body_size=LARGEST_MESSAGE)
-    http.add_sockets(sockets)
-    server = BaseServer(IOLoop.current(), app, http)
-    server.start()
-    _warm_up(site)
-    stop = asyncio.Event()
-    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
-    ready()
-    try:
-        await stop.wait()
-    finally:
-        http.stop()
-        for session in list(Session.live):
-            session.close()  # This stops any fit that the page is waiting for.
+        asyncio.run(run())
 
 
 def _warm_up(site: Site) -> None:
     """Spare the first learner the one-off work, and the collector the objects that never die."""
-    plot_item()
-    for name in static.FILES:
+    bundle_text()
+    for name in static.LIBRARIES:
         static.compressed(name)
     Site(site.course).open(Visit("?lesson=eight-points", {})).render()
     gc.freeze()

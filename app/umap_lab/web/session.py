@@ -1,37 +1,43 @@
 """One open page: take its actions in turn, and answer each with what changed on screen."""
 
 import asyncio
+import base64
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
 
 import orjson
-from pydantic import TypeAdapter, ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.lab import progress
 from umap_lab.pages.page import NOT_UNDERSTOOD, Visit
-from umap_lab.pages.screen import REGIONS, Screen, SliderState
+from umap_lab.pages.screen import SliderState
 from umap_lab.pages.visitor import Visitor
+from umap_lab.web import progress_file, static
+from umap_lab.web.requests import Request, checked, read_request
+from umap_lab.web.sent import Sent
+from umap_lab.web.worker import Report
 from umap_lab.web.workers import run_job
 
-MOST_WAITING = 20  # A page sends one action at a time, so it never has more than two waiting.
+MOST_WAITING = 20  # A page sends one action at a time, so it never has more than a few waiting.
 PROGRESS_EVERY = 0.15  # seconds
+MOVING_PICTURE_AFTER = 0.4  # seconds; a quicker fit would only flicker.
+ANSWER_FOLLOWS = 0.02  # seconds in which the browser's request for an answer follows a slider's new value
 FAULT = "Something went wrong on the server. Your progress is kept; try another setting, or reload."
 
 Result = TypeVar("Result")
-Send = Callable[[str, dict[str, SliderState] | None], None]
+Frame = dict[str, Any]  # One message to the browser
+Open = Callable[[Visit], Visitor]
+Send = Callable[[str, Mapping[str, SliderState]], None]
 
 log = logging.getLogger(__name__)
-threads = ThreadPoolExecutor(256, "umap-lab")
-read_visit = TypeAdapter(Visit).validate_python
-as_json = partial(orjson.dumps, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+threads = ThreadPoolExecutor(256, "umap-lab")  # They spend their time waiting for workers and the disk.
 
 
 class Superseded(Exception):
@@ -39,27 +45,44 @@ class Superseded(Exception):
 
 
 class Session:
+    """`receive`, `perform`, `refresh` and `close` may be called from any thread. The work is on one loop."""
+
     live: ClassVar[WeakSet["Session"]] = WeakSet()
 
-    def __init__(self, open_visitor: Callable[[Visit], Visitor], send: Send) -> None:
-        self.open_visitor, self.send = open_visitor, send
+    def __init__(self, open_visitor: Open, send: Send) -> None:
+        self.open_visitor = open_visitor
+        self.send = send
         self.visitor: Visitor | None = None
-        self.loop = asyncio.get_running_loop()
-        self.waiting: deque[object] = deque()
+        self.sent = Sent()
+        self.waiting: deque[Request] = deque()
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.context = Context()
         self.task: asyncio.Task[None] | None = None
-        self.outdated = self.closed = False
-        self.sent: dict[str, str | bytes] = {}
-        self.reported = 0.0
+        self.outdated = False
+        self.closed = False
+        self.began = self.reported = 0.0  # When the slow work began, and when the browser last heard of it
         self.live.add(self)
 
-    def receive(self, message: object) -> None:
-        if len(self.waiting) < MOST_WAITING:
-            self.waiting.append(message)
+    async def start(self) -> None:
+        """Work on this loop from now on, and in this context, by which Panel knows the document."""
+        self.loop = asyncio.get_running_loop()
+        self.context = copy_context()
         self._wake()
+
+    def receive(self, message: object) -> Request:
+        """Take a message from the browser, which waits for an answer."""
+        request = read_request(message)
+        self._queue(request, delay=0)
+        return request
+
+    def perform(self, action: str, /, **arguments: object) -> None:
+        """Take an action from Python, or from a slider."""
+        self._queue(Request(action, arguments, wants_answer=False), ANSWER_FOLLOWS)
 
     def refresh(self) -> None:
         self.outdated = True
-        self.loop.call_soon_threadsafe(self._wake)
+        if self.loop and not self.closed:
+            self.loop.call_soon_threadsafe(self._wake)
 
     def close(self) -> None:
         self.closed = True
@@ -67,20 +90,28 @@ class Session:
         if self.visitor:
             self.visitor.detach()
 
+    def _queue(self, request: Request, delay: float) -> None:
+        if len(self.waiting) < MOST_WAITING:
+            self.waiting.append(request)
+        if self.loop and not self.closed:
+            self.loop.call_soon_threadsafe(self.loop.call_later, delay, self._wake)
+
     def _wake(self) -> None:
-        if self.task is None and not self.closed:
-            self.task = self.loop.create_task(self._work())
+        if self.loop and self.task is None and not self.closed:
+            self.task = self.loop.create_task(self._work(), context=self.context.copy())
 
     async def _work(self) -> None:
         while not self.closed and (self.waiting or self.outdated):
-            answer: dict[str, Any] = {}
+            answer: Frame = {}
             try:
-                if self.waiting:
-                    answer = {"answered": True}
-                    answer |= await self._act(self.waiting.popleft())
+                while self.waiting and not answer.get("answered"):
+                    request = self.waiting.popleft()
+                    if request.wants_answer:
+                        answer["answered"] = True
+                    answer |= await self._act(request)
                 await self._show(answer)
             except Superseded:
-                pass
+                self.outdated = True
             except InputError as error:
                 self._send(answer | {"message": str(error), "settled": True})
             except Exception:
@@ -88,30 +119,39 @@ class Session:
                 self._send(answer | {"message": FAULT, "settled": True})
         self.task = None
 
-    async def _act(self, message: Any) -> dict[str, Any]:
+    async def _act(self, request: Request) -> Frame:
+        if request.action == "answer":
+            return {}
         slow = self.visitor is None or self.visitor.slow_to_act
         try:
-            return await self._run(partial(self._apply, message), slow, gives_way=False)
+            return await self._run(partial(self._apply, request), slow, gives_way=False)
         except InputError as error:
             return {"message": str(error), "refused": True}
 
-    def _apply(self, text: Any) -> dict[str, Any]:
-        try:
-            message = orjson.loads(text)
-        except orjson.JSONDecodeError:
-            message = None
-        if not isinstance(message, dict) or not isinstance(name := message.pop("do", None), str):
+    def _apply(self, request: Request) -> Frame:
+        match request.action:
+            case "open":
+                return self._open(checked(Visit, request.arguments))
+            case "fetch":
+                return {"file": checked(static.data_url, request.arguments)}
+            case "save_progress":
+                return {"download": checked(progress_file.save, request.arguments)}
+            case "load_progress":
+                loaded = checked(progress_file.load, request.arguments)
+                progress_file.check(loaded["entries"], self.open_visitor)
+                return {"loaded": loaded}
+        if self.visitor is None:
             raise InputError(NOT_UNDERSTOOD)
-        if name != "open":
-            if self.visitor is None:
-                raise InputError(NOT_UNDERSTOOD)
-            outcome = self.visitor.act(name, message)
-            return {"message": outcome.notice, **outcome.reply}
-        try:
-            visit = read_visit(message)
-        except ValidationError:
-            raise InputError(NOT_UNDERSTOOD) from None
+        if request.moment not in (None, self.visitor.moment):
+            return {"stale": True}  # It was made on a screen that has passed, as by a double tap.
+        outcome = self.visitor.act(request.action, request.arguments)
+        if outcome.reply and not outcome.notice:
+            return dict(outcome.reply)  # Fetching a film or a file leaves the last notice standing.
+        return {"message": outcome.notice, **outcome.reply}
+
+    def _open(self, visit: Visit) -> Frame:
         before, self.visitor = self.visitor, self.open_visitor(visit)
+        self.sent.start_again()
         if before:
             before.detach()
         self.visitor.attach(self.refresh)
@@ -119,55 +159,50 @@ class Session:
             self.visitor.detach()
         return {"message": self.visitor.greeting}
 
-    async def _show(self, answer: dict[str, Any]) -> None:
-        if self.visitor is None or answer.get("partial"):
+    async def _show(self, answer: Frame) -> None:
+        visitor = self.visitor
+        if visitor is None or answer.get("partial"):
             return self._send(answer)
-        if slow := self.visitor.slow_to_render:
-            # Answer at once, so that the page is free to send a newer edit.
-            self._send(answer)
-            answer.clear()
         self.outdated = False
-        if notice := await self._run(self.visitor.catch_up, slow, gives_way=False):
+        if notice := await self._run(visitor.catch_up, visitor.slow_to_render, gives_way=False):
             answer["message"] = notice
-        frame = await self._run(self.visitor.render, slow, gives_way=True)
-        self._send(answer | self._changes(frame) | {"settled": True}, dict(frame.sliders))
+        slow = visitor.slow_to_render
+        if slow:
+            # Answer at once, so that the page is free to send a newer edit, or to copy the new link.
+            self._send(answer | {"parts": self.sent.changed({"link": visitor.link})})
+            answer.clear()
+        screen = await self._run(visitor.render, slow, gives_way=True)
+        parts = await self._run(partial(self.sent.changes_to, screen), slow, gives_way=False)
+        # While an edit waits, its slider already has a newer value than this screen.
+        sliders = {} if self.waiting else screen.sliders
+        self._send(answer | {"parts": parts, "settled": True}, sliders)
 
     async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
         if not slow:
             return work()
-        self.reported = time.monotonic()
+        self.began = self.reported = time.monotonic()
         context = copy_context()
         context.run(progress.runner.set, partial(self._run_job, gives_way))
-        return await self.loop.run_in_executor(threads, context.run, work)
+        return await asyncio.get_running_loop().run_in_executor(threads, context.run, work)
 
     def _run_job(self, gives_way: bool, stage: str, rows: int, job: Callable[..., Result]) -> Result:
-        self._report(gives_way, stage, 0)
+        self._report(gives_way, stage, Report(0))
         return run_job(rows, job, partial(self._report, gives_way, stage))
 
-    def _report(self, gives_way: bool, stage: str, done: float) -> None:
+    def _report(self, gives_way: bool, stage: str, report: Report) -> None:
         if self.closed or (gives_way and self.waiting):
-            self.outdated = True
             raise Superseded
-        if (now := time.monotonic()) > self.reported + PROGRESS_EVERY:
-            self.reported = now
-            self.loop.call_soon_threadsafe(self._send, {"busy": {"stage": stage, "done": float(done)}})
+        busy = {"stage": stage, "done": report.done}
+        now = time.monotonic()
+        if report.positions is not None and now > self.began + MOVING_PICTURE_AFTER:
+            busy["positions"] = base64.b64encode(report.positions.astype("<f4").tobytes()).decode()
+        elif now < self.reported + PROGRESS_EVERY:
+            return
+        self.reported = now
+        assert self.loop
+        self.loop.call_soon_threadsafe(self._send, {"busy": busy}, context=self.context.copy())
 
-    def _changes(self, frame: Screen) -> dict[str, Any]:
-        """The parts of the frame that the browser does not have yet."""
-        parts: dict[str, str | bytes] = {
-            name: getattr(frame, name) for name in ("title", "address", "link", "run")
-        }
-        parts |= {f"region:{name}": frame.regions.get(name, "") for name in REGIONS}
-        parts |= {f"store:{key}": value for key, value in frame.stored.items()}
-        for name, drawing in frame.plots.items():
-            parts[f"cloud:{name}"] = as_json(drawing.cloud)
-            parts[f"plot:{name}"] = as_json(vars(drawing) | {"cloud": None})
-        changed = {name: part for name, part in parts.items() if self.sent.get(name) != part}
-        self.sent |= changed
-        return {
-            "parts": {name: orjson.Fragment(p) if isinstance(p, bytes) else p for name, p in changed.items()}
-        }
-
-    def _send(self, answer: dict[str, Any], sliders: dict[str, SliderState] | None = None) -> None:
-        if answer and not self.closed:
-            self.send(as_json(answer).decode(), sliders)
+    def _send(self, frame: Frame, sliders: Mapping[str, SliderState] | None = None) -> None:
+        if frame and not self.closed:
+            text = orjson.dumps(frame, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+            self.send(text.decode(), sliders or {})

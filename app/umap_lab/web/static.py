@@ -1,5 +1,6 @@
 """The files that every page needs, compressed once and cached by the browser for good."""
 
+import base64
 import gzip
 import hashlib
 import mimetypes
@@ -10,6 +11,8 @@ import bokeh
 import panel
 from tornado.web import HTTPError, RequestHandler
 
+from umap_lab.core.types import InputError
+from umap_lab.pages.page import NOT_UNDERSTOOD
 from umap_lab.teaching.templates import ASSETS
 
 BOKEH, PANEL = Path(bokeh.__file__).parent / "server/static/js", Path(panel.__file__).parent / "dist"
@@ -18,19 +21,16 @@ LIBRARIES = {
     "bokeh-widgets.js": BOKEH / "bokeh-widgets.min.js",
     "bokeh-tables.js": BOKEH / "bokeh-tables.min.js",
     "panel.js": PANEL / "panel.min.js",
-    "idiomorph.js": ASSETS / "js" / "idiomorph.min.js",
 }
 FILES = LIBRARIES | {
     path.relative_to(ASSETS).as_posix(): path
-    for pattern in ("css/*.css", "js/*.js", "fonts/*.woff2", "*.svg")
+    for pattern in ("js/boot.js", "fonts/*.woff2", "*.svg", "**/*.png", "**/*.webp")
     for path in sorted(ASSETS.glob(pattern))
 }
-MODULES = [
-    name for name in FILES if name.startswith("js/") and name not in ("js/slider.js", "js/idiomorph.min.js")
-]
 # Built-in types only: a Windows registry may call JavaScript plain text.
 TYPES = mimetypes.MimeTypes()
 TYPES.add_type("font/woff2", ".woff2")
+TYPES.add_type("image/webp", ".webp")
 
 
 @cache
@@ -39,9 +39,22 @@ def version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in FILES.values())).hexdigest()[:12]
 
 
+def url() -> str:
+    """Where the files are, as seen from the page."""
+    return f"static/{version()}"
+
+
 @cache
 def compressed(name: str) -> bytes:
     return gzip.compress(FILES[name].read_bytes(), compresslevel=6)
+
+
+def data_url(name: str) -> str:
+    """A file for a page that has no route to it, as in a notebook."""
+    if name not in FILES:
+        raise InputError(NOT_UNDERSTOOD)
+    content = base64.b64encode(FILES[name].read_bytes()).decode()
+    return f"data:{TYPES.guess_type(name)[0]};base64,{content}"
 
 
 class StaticFile(RequestHandler):

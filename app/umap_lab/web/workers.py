@@ -1,106 +1,138 @@
 """Long jobs run in processes of their own, at low priority. In a thread they would slow every other page."""
 
-import multiprocessing
 import os
-import signal
+import pickle
+import subprocess
 import sys
-import time
-from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from queue import Empty, LifoQueue
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Condition
 from typing import Any
 
-import psutil
-
-from umap_lab.core.types import InputError, Progress
+from umap_lab.core.types import InputError
+from umap_lab.web.worker import STOP, Job, Report, write
 
 QUICK_UP_TO = 2500  # rows
-PLACES = 3  # in each lane; quick jobs have a lane of their own, so they never queue behind long ones.
-CHECK_EVERY = 0.05  # seconds
-STOP = None
+PLACES = 3  # in each lane
+CHECK_EVERY = 0.1  # seconds between asking whether a job that waits is still wanted
+KILLED = -9  # The exit code that the system gives a process when memory runs out
+OUT_OF_MEMORY = "The work was stopped, most likely for lack of memory. Try fewer rows."
+ENDED = "The process that was doing this work ended unexpectedly. Please try again."
 
-Lane = LifoQueue[Connection | None]  # Its idle workers; None is a place whose worker has not been started.
-_lanes: dict[bool, Lane] = {quick: LifoQueue() for quick in (True, False)}
-for _lane in (*_lanes.values(),) * PLACES:
-    _lane.put(None)
-
-
-class Stopped(Exception):
-    pass
+Watcher = Callable[[Report], None]  # To stop the job, it raises.
 
 
-def run_job(rows: int, job: Callable[..., Any], progress: Progress) -> Any:
-    """Wait for a worker to do the job. If `progress` raises, the job is stopped."""
-    lane = _lanes[quick := rows <= QUICK_UP_TO]
-    worker = _take(lane, progress) or _start(quick)
-    try:
-        worker.send(job)
-        failure, result = _follow(worker, progress)
-    except (EOFError, OSError):
-        lane.put(None)
-        raise InputError("The fit stopped, most likely for lack of memory. Try fewer rows.") from None
-    lane.put(worker)
-    if failure:
-        raise failure
-    return result
+class Worker:
+    """A plain subprocess. One from multiprocessing would run the user's script again, if that shows a Lab."""
 
+    def __init__(self, only_when_idle: bool) -> None:
+        program = f"from umap_lab.web.worker import main; main({only_when_idle})"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        )
+        assert self.process.stdin and self.process.stdout
+        self.input = self.process.stdin
+        self.output = self.process.stdout
 
-def _take(lane: Lane, progress: Progress) -> Connection | None:
-    while True:
-        with suppress(Empty):
-            return lane.get(timeout=2 * CHECK_EVERY)
-        progress(0)
+    @property
+    def alive(self) -> bool:
+        return self.process.poll() is None
 
+    def run(self, job: Job, watch: Watcher) -> Any:
+        interruption = None
+        with self._in_step():
+            write(self.input, job)
+            while isinstance(message := pickle.load(self.output), Report):
+                try:
+                    if interruption is None:
+                        watch(message)
+                except Exception as error:
+                    interruption = error
+                    write(self.input, STOP)
+        if isinstance(message.failure, MemoryError):
+            raise InputError(OUT_OF_MEMORY)
+        if failure := interruption or message.failure:
+            raise failure
+        return message.result
 
-def _follow(worker: Connection, progress: Progress) -> tuple[Exception | None, Any]:
-    interruption = None
-    while isinstance(message := worker.recv(), float):
-        try:
-            if interruption is None:
-                progress(message)
-        except Exception as error:
-            interruption = error
-            worker.send(STOP)
-    failure, result = message
-    return interruption or failure, result
-
-
-def _start(quick: bool) -> Connection:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=[theirs], daemon=True)
-    process.start()
-    psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-    if sys.platform == "linux" and not quick:
-        # Linux crowds the server onto a busy core rather than disturb a process that is merely nice.
+    def end(self) -> None:
+        self.process.kill()
         with suppress(OSError):
-            os.sched_setscheduler(process.pid or 0, os.SCHED_IDLE, os.sched_param(0))
-    theirs.close()
-    return ours
+            self.process.communicate()
+
+    @contextmanager
+    def _in_step(self) -> Iterator[None]:
+        """After half a message, the pipes are of no more use."""
+        try:
+            yield
+        except (EOFError, OSError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(1)
+            killed = self.process.returncode == KILLED
+            self.end()
+            raise InputError(OUT_OF_MEMORY if killed else ENDED) from None
+        except Exception:
+            self.end()
+            raise
 
 
-def _work(server: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server; a worker ends when that does.
-    reported = 0.0
+class Lane:
+    """A few workers, and the jobs that wait for them in the order of their coming."""
 
-    def progress(done: float) -> None:
-        nonlocal reported
-        if time.monotonic() > reported + CHECK_EVERY:
-            reported = time.monotonic()
-            server.send(float(done))
-            if server.poll():
-                raise Stopped
+    def __init__(self, only_when_idle: bool) -> None:
+        self.only_when_idle = only_when_idle
+        self.idle: list[Worker] = []
+        self.free_places = PLACES
+        self.queue: deque[object] = deque()
+        self.changed = Condition()
 
-    def answer(job: Callable[..., Any] | None) -> None:
-        if job is not STOP:
-            outcome: tuple[Exception | None, Any]
+    def run(self, job: Job, watch: Watcher) -> Any:
+        self._wait_for_a_place(watch)
+        worker = None
+        try:
+            worker = self._living_worker()
+            return worker.run(job, watch)
+        finally:
+            with self.changed:
+                if worker:
+                    self.idle.append(worker)
+                self.free_places += 1
+                self.changed.notify_all()
+
+    def _wait_for_a_place(self, watch: Watcher) -> None:
+        ticket = object()
+        with self.changed:
+            self.queue.append(ticket)
             try:
-                outcome = None, job(progress=progress)
-            except Exception as error:
-                outcome = error, None
-            server.send(outcome)
+                while not (self.free_places and self.queue[0] is ticket):
+                    self.changed.wait(CHECK_EVERY)
+                    watch(Report(0))
+                self.free_places -= 1
+            finally:
+                self.queue.remove(ticket)
+                self.changed.notify_all()
 
-    with suppress(EOFError, OSError):
-        while True:
-            answer(server.recv())
+    def _living_worker(self) -> Worker:
+        """The one used last has its libraries loaded. One that has ended while idle is no job's failure."""
+        with self.changed:
+            while self.idle:
+                worker = self.idle.pop()
+                if worker.alive:
+                    return worker
+                worker.end()
+        return Worker(self.only_when_idle)
+
+
+# Quick jobs have a lane of their own, so they never queue behind long ones.
+QUICK_LANE = Lane(only_when_idle=False)
+SLOW_LANE = Lane(only_when_idle=True)
+
+
+def run_job(rows: int, job: Job, watch: Watcher) -> Any:
+    """Wait for a worker to do the job, which is called with `progress`."""
+    lane = QUICK_LANE if rows <= QUICK_UP_TO else SLOW_LANE
+    return lane.run(job, watch)
