@@ -36,7 +36,7 @@ FIGURES = {
 
 
 def five_points(**changes):
-    return Snapshot(Settings().opened({"data": "five-points", **changes}))
+    return Settings().edited_to_suit({"data": "five-points", **changes})
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -49,19 +49,22 @@ def test_the_worked_figures(name):
 def test_the_search_stands_still_while_sigma_is_the_question():
     s = five_points(trials=10)
     asked, answered = (
-        Scene(s, ["trials"], {"trials": Range(3, 10)}, frozenset(hidden)) for hidden in (["sigma"], [])
+        VIEWS["search"].draw(
+            Scene(s, controls=("trials",), limits=(("trials", Range(3, 10)),), hidden=hidden, decimals=6)
+        )
+        for hidden in (frozenset(["sigma"]), frozenset())
     )
-    assert "5.833333" not in VIEWS["search"].draw(asked)
-    assert "4.666667 to 5.833333" in VIEWS["search"].draw(answered)
-    assert [len(scene.plots["search"].lines) for scene in (asked, answered)] == [1, 2]
+    assert "5.833333" not in asked.html
+    assert "4.666667 to 5.833333" in answered.html
+    assert [len(drawn.plots["search"].lines) for drawn in (asked, answered)] == [1, 2]
 
 
 @pytest.mark.parametrize(("changes", "weight"), [({}, "0.654045"), ({"sigma": 2}, "0.367879")])
 def test_the_weights_by_hand_follow_the_learners_sigma(changes, weight):
-    assert weight in VIEWS["row-steps"].draw(Scene(five_points(**changes)))
+    assert weight in VIEWS["row-steps"].draw(Scene(five_points(**changes), decimals=6)).html
 
 
 def test_each_weight_on_the_number_line_stands_by_the_other_point():
-    labels = {label.text: label for label in number_line(five_points(point="E")).labels}
+    labels = {label.text: label for label in number_line(Snapshot(five_points(point="E"))).labels}
     for weight, other in {"0.41": "B", "0.59": "C", "0.62": "D"}.items():
         assert abs(labels[weight].x - labels[other].x) < abs(labels[weight].x - labels["E"].x) / 4

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from umap_lab.core.types import InputError
 from umap_lab.data.catalogue import SMALL_SETS
 from umap_lab.lab.quantities import QUANTITIES
-from umap_lab.lab.settings import FIELDS
+from umap_lab.lab.settings import SETTINGS
 from umap_lab.pages.checking import problems_of
+from umap_lab.pages.open_lab.tools import TOOLS
 from umap_lab.pages.page import Visit
 from umap_lab.pages.site import Site
 from umap_lab.pages.views import VIEWS
@@ -40,14 +41,14 @@ values = numbers | st.sampled_from([*WORDS, *SMALL_SETS]) | st.text(max_size=5)
 rows = st.lists(st.tuples(st.sampled_from([*"ABCDE", MARKUP]), numbers, numbers, numbers), max_size=5).map(
     lambda rows: ";".join(f"{name}:{','.join(cells)}" for name, *cells in rows)
 )
-queries = st.dictionaries(st.sampled_from([*FIELDS, "tab", "step", "lesson"]), values, max_size=3).map(
+queries = st.dictionaries(st.sampled_from([*SETTINGS, "tab", "step", "lesson"]), values, max_size=3).map(
     urlencode
 )
 small = st.integers(0, 4)
 refs = st.builds(lambda name, *at: ":".join([name, *map(str, at[: len(QUANTITIES[name].kinds)])]),
                  st.sampled_from(list(QUANTITIES)), small, small)  # fmt: skip
 ARGUMENTS = {
-    "edit": {"name": st.sampled_from(list(FIELDS)), "value": values},
+    "edit": {"name": st.sampled_from(list(SETTINGS)), "value": values},
     "choose": {"ref": refs, "deeper": st.booleans()},
     "show_tab": {"tab": st.sampled_from(list(VIEWS))},
     "place_point": {
@@ -55,11 +56,25 @@ ARGUMENTS = {
         "how": st.sampled_from(["move", "add"]),
     },
     "rescale": {"feature": small, "factor": numbers},
+    "show_numbers": {"shown": st.booleans()},
+    "show_tool": {"tool": st.sampled_from(list(TOOLS))},
+    "select": {"rows": st.lists(small, max_size=3)},
+    "unpin": {"place": small},
+    "take_up": {"place": small},
     "pick": {"row": small},
     "download": {"kind": st.sampled_from(["csv", "svg"])},
     **{
         name: {}
-        for name in ("pin", "reset", "back", "film", "duplicate_point", "remove_point", "restore_points")
+        for name in (
+            "pin",
+            "compare_methods",
+            "reset",
+            "back",
+            "film",
+            "duplicate_point",
+            "remove_point",
+            "restore_points",
+        )
     },
 }
 actions = st.one_of(
@@ -67,8 +82,8 @@ actions = st.one_of(
 )
 
 
-def shown(activity):
-    frame = activity.render()
+def shown(visitor):
+    frame = visitor.render()
     assert MARKUP not in "".join(frame.regions.values())
     return frame
 
@@ -87,12 +102,16 @@ def test_any_use_of_the_open_lab_ends_at_a_link_that_restores_it(moves):
             lab.act(name, arguments)
         frame = shown(lab)
     restored = SITE.open(Visit(frame.link, {}))
-    assert (restored.message, restored.settings, restored.pinned) == ("", lab.settings, lab.pinned)
+    assert (restored.greeting, restored.page.settings, restored.page.pins) == (
+        "",
+        lab.page.settings,
+        lab.page.pins,
+    )
 
 
 @given(
     st.sampled_from(["neighbors", "scaling", "free", MARKUP]),
-    st.dictionaries(st.sampled_from([*FIELDS, "points"]), values, max_size=3),
+    st.dictionaries(st.sampled_from([*SETTINGS, "points"]), values, max_size=3),
     st.dictionaries(
         st.sampled_from(["first_prediction", "prediction", "explanation"]), values | st.just("join")
     ),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from umap_lab.pages.screen import Part, Piece, SliderState
 from umap_lab.teaching.templates import render
 
 MOST_BUTTONS, MOST_LISTED = 4, 60  # More options make a menu, and more than that a text field.
+MOST_SUGGESTED = 2000  # The rest are found by typing the whole name.
 
 
 def control(scene: Scene, name: str) -> Part:
@@ -29,7 +31,14 @@ def control(scene: Scene, name: str) -> Part:
         )
     kind = _kind_of_chooser(name, allowed)
     return render(
-        "control", name=name, label=label, kind=kind, options=allowed.labels, value=value, disabled=disabled
+        "control",
+        name=name,
+        label=label,
+        kind=kind,
+        options=allowed.labels,
+        suggestions=() if name == "point" else islice(allowed.labels.values(), MOST_SUGGESTED),
+        value=value,
+        disabled=disabled,
     )
 
 
@@ -72,4 +81,4 @@ def _value(scene: Scene, name: str) -> Any:
 def _kind_of_chooser(name: str, options: Options) -> str:
     if len(options.labels) > MOST_LISTED:
         return "text"
-    return "menu" if len(options.labels) > MOST_BUTTONS or name == "point" else "buttons"
+    return "menu" if len(options.labels) > MOST_BUTTONS or name in ("point", "color") else "buttons"

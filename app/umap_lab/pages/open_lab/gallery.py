@@ -2,7 +2,8 @@
 
 from umap_lab.data import catalogue
 from umap_lab.lab.allowed import Options
-from umap_lab.pages.open_lab.state import OpenLab, tool
+from umap_lab.pages.open_lab.state import OpenLab
+from umap_lab.pages.open_lab.tools import tool
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
 from umap_lab.teaching.templates import render
@@ -19,5 +20,6 @@ def gallery(lab: OpenLab, scene: Scene) -> Part:
         featured=catalogue.FEATURED,
         labels=offered.labels,
         groups=groups,
+        note=lab.settings.dataset.note,
         current=lab.settings["data"],
     )

@@ -1,6 +1,6 @@
 """The open lab's state: any data, any settings, and the runs that are pinned beside them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -10,46 +10,28 @@ from umap_lab.core.types import InputError
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.table import OWN
 from umap_lab.lab.links import EXPLORE, Link, read_link, read_query
-from umap_lab.lab.needs import FEW_POINTS
+from umap_lab.lab.needs import FEW_POINTS, UMAP
 from umap_lab.lab.settings import Settings
+from umap_lab.pages.open_lab.captions import captions
+from umap_lab.pages.open_lab.tools import TOOLS, Tool, tool  # noqa: F401
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Stored, action, afresh
 from umap_lab.pages.scene import Scene
-from umap_lab.pages.screen import Part, Screen, piece
+from umap_lab.pages.screen import Screen, piece
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.pages.upload import Upload
 from umap_lab.teaching.course import Course
 
-CONTROLS = ("neighbors", "min_dist", "perplexity", "iterations")
-READOUTS = ("components", "edges", "loss")
+SLIDERS = {
+    "umap": ("neighbors", "min_dist", "iterations"),
+    "tsne": ("perplexity", "exaggeration", "iterations"),
+    "pca": (),
+    "given": (),
+}
 TABS = (
     *("changes", "point", "neighborhood", "all-points", "fit", "calibration", "matrices", "forces"),
     *("line-search", "number-line", "weightings", "calculator", "scores", "aims", "newest-point"),
     *("diagnostics", "formulas"),
 )
-
-
-@dataclass(frozen=True)
-class Tool:
-    """A tab of the left column."""
-
-    title: str
-    order: int
-    suits: Callable[["OpenLab"], bool]
-    draw: Callable[["OpenLab", Scene], Part]
-
-
-TOOLS: dict[str, Tool] = {}
-DrawTool = Callable[["OpenLab", Scene], Part]
-
-
-def tool(
-    name: str, title: str, order: int, suits: Callable[["OpenLab"], bool] = lambda lab: True
-) -> Callable[[DrawTool], DrawTool]:
-    def register(draw: DrawTool) -> DrawTool:
-        TOOLS[name] = Tool(title, order, suits, draw)
-        return draw
-
-    return register
 
 
 class Saved(BaseModel):
@@ -79,7 +61,10 @@ class OpenLab(StagePage):
         return self.current
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        return replace(self, current=self.current.edited_to_suit(changes, self.datasets), is_stand_in=False)
+        current = self.current.edited_to_suit(changes, self.datasets)
+        asks = bool(changes.get("selection")) or ("point" in changes and not FEW_POINTS(current))
+        tool = "ask" if asks and self.tool != "what-if" else self.tool
+        return replace(self, current=current, tool=tool, is_stand_in=False)
 
     @property
     def link(self) -> str:
@@ -106,31 +91,58 @@ class OpenLab(StagePage):
     def slow_to_render(self) -> bool:
         return not all(FEW_POINTS(run) for run in (self.current, *self.pins))
 
+    @property
+    def tools(self) -> dict[str, Tool]:
+        in_order = sorted(TOOLS.items(), key=lambda entry: entry[1].order)
+        return {name: each for name, each in in_order if each.suits(self)}
+
+    @property
+    def open_tool(self) -> str:
+        return self.tool if self.tool in self.tools else next(iter(self.tools))
+
     def offered_scene(self) -> Scene:
-        views = ("maps", "map") if self.pins else ("source", "map")
-        controls = tuple(name for name in CONTROLS if name in self.current.method.values)
-        return Scene(self.current, views, controls, READOUTS, TABS, self._beside())
+        current = self.current
+        gestures = frozenset(TOOLS[self.open_tool].gestures(self))
+        readouts = ("components", "edges", "loss") if FEW_POINTS(current) else ("components",)
+        return Scene(
+            current,
+            views=self._views(needs_source=bool(gestures)),
+            controls=("color", *SLIDERS[current.method.key]),
+            readouts=readouts if UMAP(current) else (),
+            tabs=TABS,
+            beside=self._beside(),
+            gestures=gestures,
+        )
 
     def render(self) -> Screen:
         scene = self.scene()
-        in_order = sorted(TOOLS, key=lambda name: TOOLS[name].order)
-        tools = {name: TOOLS[name] for name in in_order if TOOLS[name].suits(self)}
-        chosen = self.tool if self.tool in tools else next(iter(tools))
-        content = tools[chosen].draw(self, scene)
-        guide = piece("lab/guide", data=self.current.dataset, tools=tools, chosen=chosen, content=content)
+        guide = piece(
+            "lab/guide",
+            data=self.current.dataset,
+            tools=self.tools,
+            chosen=self.open_tool,
+            content=TOOLS[self.open_tool].draw(self, scene),
+        )
         return self.stage(scene, "Open lab").showing(guide=guide)
+
+    def _views(self, needs_source: bool) -> tuple[str, ...]:
+        """The data itself is shown where it can be drawn as it is, and where there is room for it."""
+        can_be_drawn = FEW_POINTS(self.current) or len(self.current.dataset.features) <= 3
+        has_room = len(self.pins) % 2 == 0  # The panes come in pairs.
+        source = ("source",) if needs_source or (can_be_drawn and has_room) else ()
+        return (*source, "maps", "map") if self.pins else (*source, "map")
 
     def _beside(self) -> tuple[tuple[str, Settings], ...]:
         """What the current run is compared with: the pinned runs, or else the same run on unedited points."""
         if self.pins:
-            return tuple(("Pinned", pin) for pin in self.pins)
-        if self.current.source.points:
-            try:
-                unedited = self.current.edited({"points": None, "iterations": self.current["iterations"]})
-            except InputError:  # Only the edited points suit these settings.
-                return ()
-            return (("Unedited", unedited),)
-        return ()
+            return tuple(zip(captions(self.pins, self.current), self.pins, strict=True))
+        if self.current.source.points is None:
+            return ()
+        try:
+            unedited = self.current.edited({"points": None, "iterations": self.current["iterations"]})
+        except InputError:  # Only the edited points suit these settings.
+            return ()
+        return (("Unedited", unedited),)
 
 
 def open_lab(course: Course, stored: Stored, fields: dict[str, str]) -> Outcome:
@@ -155,5 +167,5 @@ def show_tool(lab: OpenLab, tool: str) -> OpenLab:
 @action
 def reset(lab: OpenLab) -> OpenLab:
     """Go back to the settings that this data opens with."""
-    fresh = Settings.of(lab.current.original)
+    fresh = Settings.of(lab.current.original, method=lab.current["method"])
     return replace(lab, current=fresh).looking_at(trail=())
