@@ -208,7 +208,7 @@ def test_a_link_chooses_the_seed_and_a_bad_one_loses_nothing():
 
 
 def test_a_seed_stays_text():
-    assert "<i>" not in opened(seed='"><i>').render().regions["guide"]
+    assert "<kbd>" not in opened(seed='"><kbd>').render().regions["guide"]
 
 
 def test_an_outcome_says_what_to_record():

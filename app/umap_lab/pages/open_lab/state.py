@@ -13,7 +13,7 @@ from umap_lab.lab.links import EXPLORE, Link, read_link, read_query
 from umap_lab.lab.needs import FEW_POINTS, UMAP
 from umap_lab.lab.settings import Settings
 from umap_lab.pages.open_lab.captions import captions
-from umap_lab.pages.open_lab.tools import TOOLS, Tool, tool  # noqa: F401
+from umap_lab.pages.open_lab.tools import TOOLS, Tool, tool as tool  # noqa
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Stored, action, afresh
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen, piece
