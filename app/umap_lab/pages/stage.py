@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from umap_lab.core.types import InputError
 from umap_lab.lab.expressions import Ref
+from umap_lab.lab.needs import MANY_POINTS
 from umap_lab.lab.quantities import resolve
 from umap_lab.lab.report import convention_line, status_line
 from umap_lab.lab.settings import applies
@@ -66,6 +67,7 @@ def _readouts(scene: Scene) -> Part:
         "readouts",
         scene=scene,
         facts=facts(scene, refs, "readouts", READOUT_DECIMALS) if refs else "",
+        has_marks=MANY_POINTS(scene.settings) and scene.snapshot.marks_shown and not scene.locked,
         convention=convention_line(scene.snapshot) if counts_neighbors else "",
     )
 

@@ -14,7 +14,7 @@ def gallery(lab: OpenLab, scene: Scene) -> Part:
     offered = lab.settings.allowed("data", lab.datasets)
     assert isinstance(offered, Options)
     further = {name: label for name, label in offered.labels.items() if name not in catalogue.LABELS}
-    groups = {"From you and from lessons": further, **catalogue.GROUPS}
+    groups = {**catalogue.GROUPS, "From you and from the lessons": further}
     return render(
         "lab/gallery",
         featured=catalogue.FEATURED,
