@@ -52,7 +52,7 @@ def test_the_ends_of_the_range_give_a_map(n, k):
 
 
 def test_raising_from_progress_cancels_the_fit():
-    def give_up(done):
+    def give_up(done, positions=None):
         reports.append(done)
         if done > 0.5:
             raise TimeoutError

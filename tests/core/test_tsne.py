@@ -47,7 +47,7 @@ def test_the_library_has_the_same_p_in_any_units(scale):
 @pytest.mark.parametrize(("n", "perplexity"), [(15, 3), (120, 15)], ids=["exact", "library"])
 def test_a_fit_lowers_the_divergence_and_finds_the_clusters(n, perplexity, start):
     reports = []
-    frames = list(tsne_fit(POINTS[:n], perplexity, start, progress=reports.append))
+    frames = list(tsne_fit(POINTS[:n], perplexity, start, progress=lambda done, *_: reports.append(done)))
     assert len(frames) == len(tsne_steps(n))
     assert np.diff(reports).min() > -1e-12
     assert reports[-1] == pytest.approx(1)

@@ -74,7 +74,7 @@ def tsne_fit(
     else:
         frames = large_tsne.library_descent(p, start, exaggeration)
     for done, frame in enumerate(frames, 1):
-        progress(0.15 + 0.85 * done / len(tsne_steps(n)))
+        progress(0.15 + 0.85 * done / len(tsne_steps(n)), frame.positions)
         yield frame
 
 

@@ -25,6 +25,11 @@ class Graph:
     component: Indices  # numbered from 0, in order of first appearance
 
     @property
+    def approximate(self) -> bool:
+        """Whether up to 2% of the true neighbors may be missing, which only large data allows."""
+        return self.neighbors.approximate
+
+    @property
     def edges(self) -> int:
         return int(self.union.nnz) // 2
 
@@ -111,7 +116,9 @@ def build_graph(
     most = largest_k(n, convention)
     if not 2 <= k <= most:
         raise InputError(f"Neighbors must be from 2 to {most} for {n} points, not {k}.")
-    neighbors = nearest_neighbors(points, others_kept(k, convention), metric, stage(progress, 0, 0.9))
+    neighbors = nearest_neighbors(
+        points, others_kept(k, convention), metric, stage(progress, 0, 0.9), exact=False
+    )
     return graph_of(neighbors, k, connectivity, stage(progress, 0.9, 1))
 
 

@@ -1,15 +1,17 @@
 """Step 1: each point's nearest neighbors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space
-from umap_lab.core.fast.shortlist import shortlists
-from umap_lab.core.fast.threads import one_thread
-from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress
+from umap_lab.core.fast.cells import Search, sample_rows, searches_by_cell
+from umap_lab.core.fast.shortlist import eligible_columns, has_products, shortlists
+from umap_lab.core.fast.threads import in_parallel, one_thread
+from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress, stage
 
 TIE = 1e-12  # Distances this close, relatively, differ only by rounding.
+EXACT_UP_TO = 10_000  # points; above, a map may rest on approximate neighbors.
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Neighbors:
 
     indices: Indices
     distances: Floats
+    approximate: bool = False  # Whether a few true neighbors may have been missed. Distances are exact.
 
 
 def rank(distances: Floats) -> Indices:
@@ -29,24 +32,38 @@ def rank(distances: Floats) -> Indices:
     return np.take_along_axis(order, np.lexsort((order, tie_group)), axis=-1)
 
 
+@one_thread()
 def nearest_neighbors(
-    points: Points, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
+    points: Points,
+    count: int,
+    metric: Metric = "euclidean",
+    progress: Progress = no_progress,
+    exact: bool = True,
 ) -> Neighbors:
-    """The `count` nearest other points of every point."""
-    found = neighbors_among(points, points, count + 1, metric, progress)
+    """The `count` nearest other points of every point. Unless `exact`, large data may miss 2% of them."""
+    space, n = Space.of(points, points, metric), points.shape[0]
+    if exact or n <= EXACT_UP_TO or not has_products(space):
+        found = exact_neighbors(space, count + 1, progress)
+    else:
+        found = approximate_neighbors(space, count + 1, progress)
     # A point is never its own neighbor. Among many duplicates it may not be listed; then the last one goes.
-    other = found.indices != np.arange(points.shape[0])[:, None]
+    other = found.indices != np.arange(n)[:, None]
     other[other.all(axis=1), -1] = False
-    return Neighbors(found.indices[other].reshape(-1, count), found.distances[other].reshape(-1, count))
+    indices, distances = found.indices[other], found.distances[other]
+    return Neighbors(indices.reshape(n, count), distances.reshape(n, count), found.approximate)
 
 
 @one_thread()
 def neighbors_among(
     points: Points, known: Points, count: int, metric: Metric = "euclidean", progress: Progress = no_progress
 ) -> Neighbors:
-    """The `count` nearest of `known` for each of `points`: shortlist quickly, then measure exactly."""
-    space = Space.of(points, known, metric)
-    shape = (points.shape[0], count)
+    """The `count` nearest of `known` for each of `points`."""
+    return exact_neighbors(Space.of(points, known, metric), count, progress)
+
+
+def measure_shortlists(space: Space, count: int, progress: Progress = no_progress) -> Neighbors:
+    """The nearest columns of each row: shortlist quickly, then measure exactly."""
+    shape = (space.rows.shape[0], count)
     indices, distances = np.empty(shape, np.intp), np.empty(shape)
     for block, lengths, columns in shortlists(space, count, progress):
         # Shortlists differ in length. Pad them to one width with distances that never win.
@@ -57,3 +74,33 @@ def neighbors_among(
         best = np.arange(len(filled))[:, None], rank(measured)[:, :count]
         indices[block], distances[block] = candidates[best], measured[best]
     return Neighbors(indices, distances)
+
+
+def exact_neighbors(space: Space, count: int, progress: Progress) -> Neighbors:
+    eligible = eligible_columns(space, count)
+    if len(eligible) < space.columns.shape[0]:
+        space = replace(space, columns=space.columns[eligible])
+    found = measure_shortlists(space, count, progress)
+    return Neighbors(eligible[found.indices], found.distances)
+
+
+def approximate_neighbors(space: Space, count: int, progress: Progress) -> Neighbors:
+    """The exact search, but with only the points in and around its own cell as each point's candidates."""
+    n, sample = len(space.rows), sample_rows(len(space.rows), count)
+    eligible = eligible_columns(space, count)
+    is_eligible = np.isin(np.arange(n), eligible)
+    indices, distances = np.empty((n, count), np.intp), np.empty((n, count))
+
+    def search(job: Search) -> None:
+        rows, candidates = job
+        candidates = candidates[is_eligible[candidates]]
+        if len(candidates) < count:
+            candidates = eligible
+        cell = replace(space, rows=space.rows[rows], columns=space.columns[candidates])
+        found = measure_shortlists(cell, count)
+        indices[rows], distances[rows] = candidates[found.indices], found.distances
+
+    in_parallel(search, [(rows, eligible) for rows in np.array_split(sample, 2)], stage(progress, 0, 0.1))
+    true_neighbors = indices[sample, 1:]  # The first is the point itself.
+    in_parallel(search, searches_by_cell(space.rows, sample, true_neighbors), stage(progress, 0.1, 1))
+    return Neighbors(indices, distances, approximate=True)

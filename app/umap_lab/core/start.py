@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from umap_lab.core.distances import Metric
+from umap_lab.core.fast.coarse import by_groups
 from umap_lab.core.fast.eigenvectors import top_vectors
-from umap_lab.core.fast.threads import one_thread
+from umap_lab.core.fast.threads import LARGE, one_thread
 from umap_lab.core.pca import pca_map, upright
 from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress, stage
 
@@ -90,6 +91,8 @@ def eigenmap(union: csr_array, rng: np.random.Generator, progress: Progress) -> 
     n = union.shape[0]
     if n < 3:
         return np.eye(n, 2)
+    if n > LARGE:
+        return upright(by_groups(union, lambda coarse: eigenmap(coarse, rng, progress), rng))
     scale = 1 / np.sqrt(union.sum(axis=1))
     matrix = union.copy()
     matrix.data *= np.repeat(scale, np.diff(union.indptr)) * scale[union.indices]

@@ -1,8 +1,8 @@
 """Names that the whole project shares."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,11 @@ Points: TypeAlias = "Floats | csr_array"  # One row for each point. Count them w
 Number = TypeVar("Number", float, Floats)  # A formula works on one number as on an array of them.
 Item = TypeVar("Item")
 
-# Long work calls this often with the fraction done. To cancel the work, raise from it.
-Progress = Callable[[float], None]
+
+class Progress(Protocol):
+    """Long work calls this often with the fraction done, and a fit adds its map so far. To cancel, raise."""
+
+    def __call__(self, done: float, positions: Floats | None = None, /) -> None: ...
 
 
 class InputError(ValueError):
@@ -35,13 +38,13 @@ def last(items: Iterable[Item]) -> Item:
     return deque(items, maxlen=1).pop()
 
 
-def no_progress(done: float) -> None:
+def no_progress(done: float, positions: Floats | None = None) -> None:
     """The `Progress` of a caller who does not watch."""
 
 
 def stage(progress: Progress, begin: float, end: float) -> Progress:
     """The `Progress` of one part of a job, which runs from `begin` to `end` of the whole."""
-    return lambda done: progress(begin + done * (end - begin))
+    return lambda done, *positions: progress(begin + done * (end - begin), *positions)
 
 
 def blocks(rows: int, width: int, progress: Progress = no_progress, cells: int = 2**18) -> Iterator[slice]:

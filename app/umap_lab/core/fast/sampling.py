@@ -4,13 +4,16 @@ An epoch costs time in proportion to the edges, not to n². `sampled_loss.py` ha
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csc_array, csr_array, triu
 
 from umap_lab.core.curve import Curve
-from umap_lab.core.types import Floats, Progress, no_progress
+from umap_lab.core.fast.threads import LARGE, in_parallel
+from umap_lab.core.types import Floats, Progress, blocks, no_progress
 
 NEGATIVE_SAMPLES = 5  # m: the library pushes a point from this many random points for each pull.
 PARTNERS = 24  # The random points that push each point in one of our epochs
@@ -18,20 +21,47 @@ CUSHION = 0.02  # Added to s under both forces: it tames close encounters, and m
 FIRST_RATE = 2.0
 MOMENTUM = 0.5
 MEMORY = 0.9
+CACHED = 2**16  # The forces on so many pairs are worked out together, within the processor's cache.
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How hard a fit works, and how its push changes on the way."""
+
+    epochs: int
+    cushion: float
+    gathered: float  # The fraction of the epochs after which the push turns strong
+    opened: float  # The fraction after which it is that of the sampled loss
+    strength: float  # of the strong push
+
+    def push_phase(self, done: float) -> tuple[float, float]:
+        """The strength and the cushion of the push, when this fraction of the epochs is done."""
+        if done < self.gathered:
+            return 0.25, 0.8  # Weak, so that neighbors find each other.
+        if done < self.opened:
+            return self.strength, 0.8  # Soft, so that the map opens while points can slip past each other.
+        return 1.0, self.cushion
+
+
+def schedule_for(n: int) -> Schedule:
+    """On a large map neighbors stand closer, so the cushion is thinner. A stronger push opens it in time."""
+    if n <= LARGE:
+        return Schedule(150, CUSHION, gathered=0.15, opened=0.75, strength=2.0)
+    return Schedule(80, CUSHION / 10, gathered=0.05, opened=0.75, strength=6.0)
 
 
 def epochs_for(n: int) -> int:
-    """Large maps need longer to unfold."""
-    return 150 if n <= 4000 else 400
+    return schedule_for(n).epochs
 
 
-def push_phase(done: float) -> tuple[float, float]:
-    """The strength and the cushion of the push, when this fraction of the epochs is done."""
-    if done < 0.15:
-        return 0.25, 0.8  # Weak, so that neighbors find each other.
-    if done < 0.75:
-        return 2.0, 0.8  # Strong but soft, so that the map opens while points can slip past each other.
-    return 1.0, CUSHION  # As the sampled loss has it.
+def steps_per_epoch(union: csr_array) -> int:
+    """A large sheet or thread takes longer to unfold than a cloud of many dimensions.
+
+    The graph tells them apart: a cloud has hubs, while on a sheet all points have about as many edges.
+    """
+    edges = np.diff(union.indptr)
+    is_sheet = edges.std() < 0.2 * edges.mean()
+    return 4 if is_sheet and len(edges) > LARGE else 1
 
 
 def repulsion_shares(union: csr_array) -> Floats:
@@ -39,10 +69,10 @@ def repulsion_shares(union: csr_array) -> Floats:
     return NEGATIVE_SAMPLES * union.sum(axis=1) / (2 * union.shape[0])
 
 
-def pull(w: Floats, s: Floats, curve: Curve) -> Floats:
+def pull(w: Floats, s: Floats, curve: Curve, cushion: float = CUSHION) -> Floats:
     """The tension 2b·w·(1 − q)/s at squared distance s, from the loss term −w·ln q."""
     odds = curve.odds(s)
-    return 2 * curve.b * w * odds / ((1 + odds) * (s + CUSHION))
+    return 2 * curve.b * w * odds / ((1 + odds) * (s + cushion))
 
 
 def push(r: Floats, s: Floats, curve: Curve, cushion: float = CUSHION) -> Floats:
@@ -56,11 +86,15 @@ class SampledGradient:
     def __init__(self, union: csr_array, curve: Curve, rng: np.random.Generator) -> None:
         self.curve, self.rng = curve, rng
         edges, n = triu(union), union.shape[0]
+        self.schedule = schedule_for(n)
         self.w = edges.data.astype(np.float32)
         self.first, self.second = edges.row.astype(np.intp), edges.col.astype(np.intp)
         # One product with this matrix adds each edge's pull to its first end and takes it from its second.
-        signs, ends = np.tile(np.array([1, -1], np.float32), edges.nnz), np.column_stack(edges.coords).ravel()
-        self.incidence = csc_array((signs, ends, 2 * np.arange(edges.nnz + 1)), shape=(n, edges.nnz)).tocsr()
+        signs = np.tile(np.array([1, -1], np.float32), edges.nnz)
+        ends = np.column_stack(edges.coords).ravel().astype(np.int32)
+        two_each = 2 * np.arange(edges.nnz + 1, dtype=np.int32)
+        self.incidence = csc_array((signs, ends, two_each), shape=(n, edges.nnz)).tocsr()
+        self.pulls = np.empty((2, edges.nnz), np.float32)
         # A point meets only some of its n − 1 others, so each meeting counts for more.
         self.partners = min(PARTNERS, n - 1)
         self.shares = (repulsion_shares(union) * (n - 1) / self.partners).astype(np.float32)
@@ -69,26 +103,36 @@ class SampledGradient:
         self.turned = sliding_window_view(self.table, n, axis=1)
 
     def __call__(self, positions: Floats, done: float) -> Floats:
-        strength, cushion = push_phase(done)
-        return self.attraction(positions) + strength * self.repulsion(positions, cushion)
+        strength, cushion = self.schedule.push_phase(done)
+        forces = [lambda: self.attraction(positions), lambda: self.repulsion(positions, cushion)]
+        if len(self.shares) > LARGE:
+            attraction, repulsion = in_parallel(lambda force: force(), forces)
+        else:
+            attraction, repulsion = (force() for force in forces)
+        return attraction + strength * repulsion
 
     def attraction(self, positions: Floats) -> Floats:
         """Every edge pulls its two ends together, in proportion to w."""
-        dx, dy = (axis.take(self.first) - axis.take(self.second) for axis in positions)
-        tension = pull(self.w, dx * dx + dy * dy, self.curve)
-        return np.array([self.incidence @ (tension * dx), self.incidence @ (tension * dy)])
+        for block in blocks(len(self.w), 1, cells=CACHED):
+            first, second = self.first[block], self.second[block]
+            dx, dy = (axis.take(first, mode="wrap") - axis.take(second, mode="wrap") for axis in positions)
+            tension = pull(self.w[block], dx * dx + dy * dy, self.curve, self.schedule.cushion)
+            np.multiply(tension, dx, out=self.pulls[0, block])
+            np.multiply(tension, dy, out=self.pulls[1, block])
+        return np.array([self.incidence @ axis for axis in self.pulls])
 
     def repulsion(self, positions: Floats, cushion: float) -> Floats:
         """Seat the points at random round a table. Each is pushed by the next few to its right."""
         seats = self.rng.permutation(len(self.shares))
         round_and_on = np.concatenate([seats, seats[: self.partners]])
         self.table[:2], self.table[2] = positions.take(round_and_on, axis=1), self.shares.take(round_and_on)
-        x, y, shares = self.turned
-        dx, dy = x[0] - x[1:], y[0] - y[1:]
-        tension = push(shares[0] + shares[1:], dx * dx + dy * dy, self.curve, cushion)
         gradient = np.empty_like(positions)
-        gradient[0, seats] = np.einsum("ti,ti->i", tension, dx)
-        gradient[1, seats] = np.einsum("ti,ti->i", tension, dy)
+        for block in blocks(len(seats), self.partners, cells=CACHED):
+            x, y, shares = self.turned[:, :, block]
+            dx, dy = x[0] - x[1:], y[0] - y[1:]
+            tension = push(shares[0] + shares[1:], dx * dx + dy * dy, self.curve, cushion)
+            gradient[0, seats[block]] = np.einsum("ti,ti->i", tension, dx)
+            gradient[1, seats[block]] = np.einsum("ti,ti->i", tension, dy)
         return gradient
 
 
@@ -97,7 +141,7 @@ def adam(
     start: Floats,
     epochs: int,
     first_rate: float,
-    progress: Progress,
+    progress: Progress = no_progress,
 ) -> Iterator[Floats]:
     """Yield the map after each epoch of Adam (Kingma and Ba, 2015), with a rate that falls to 0.
 
@@ -127,5 +171,10 @@ def sampled_fit(
 ) -> Iterator[Floats]:
     """Yield the start, then the map after each epoch."""
     epochs = epochs_for(len(start)) if epochs is None else epochs
+    steps = steps_per_epoch(union)
+    progress(0, start)
     yield start
-    yield from adam(SampledGradient(union, curve, rng), start, epochs, FIRST_RATE, progress)
+    maps = adam(SampledGradient(union, curve, rng), start, epochs * steps, FIRST_RATE)
+    for epoch, positions in enumerate(islice(maps, steps - 1, None, steps), 1):
+        progress(epoch / epochs, positions)
+        yield positions

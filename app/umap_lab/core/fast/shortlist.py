@@ -3,7 +3,6 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from hashlib import sha256
 
 import numpy as np
@@ -23,28 +22,39 @@ Shortlists = Iterator[tuple[slice, Indices, Indices]]
 Estimates = Iterator[tuple[slice, Floats, Floats | float]]
 
 
-def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
-    """For each row, every column that could be among its nearest `count`."""
+def has_products(space: Space) -> bool:
+    """Whether the search compares dense rows of many features, which is the work that grows as n²."""
+    is_dense = space.metric != "precomputed" and not issparse(space.columns)
+    return is_dense and space.columns.shape[1] > TREE_UP_TO
+
+
+def eligible_columns(space: Space, count: int) -> Indices:
+    """All but the later copies of a much repeated point, which lose every tie."""
     if space.metric == "precomputed" or issparse(space.columns):
-        yield from by_estimates(whole_rows(space, progress), count)
-        return
-    eligible = np.flatnonzero(copies_before(space.columns) < count)  # Later copies of a point lose every tie.
-    if len(eligible) < len(space.columns):
-        space = replace(space, columns=space.columns[eligible])
-    if space.columns.shape[1] <= TREE_UP_TO:
-        lists = by_tree(space, count, progress)
-    elif space.metric == "manhattan":
-        lists = by_estimates(whole_rows(space, progress), count)
-    else:
-        lists = by_estimates(by_products(space, progress), count)
-    for block, lengths, columns in lists:
-        yield block, lengths, eligible[columns]
+        return np.arange(space.columns.shape[0])
+    return np.flatnonzero(copies_before(space.columns) < count)
 
 
 def copies_before(points: Floats) -> Indices:
     """For each point, how many earlier rows hold the very same point."""
+    # Only points that share a fingerprint need a closer look.
+    fingerprints = np.vecdot(points, np.random.default_rng(0).random(points.shape[1]))
+    _, group, sizes = np.unique(fingerprints, return_inverse=True, return_counts=True)
     seen: defaultdict[bytes, Iterator[int]] = defaultdict(itertools.count)
-    return np.array([next(seen[sha256(point.data).digest()]) for point in points])
+    copies = np.zeros(len(points), np.intp)
+    for row in np.flatnonzero(sizes[group] > 1):
+        copies[row] = next(seen[sha256(points[row].data).digest()])
+    return copies
+
+
+def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
+    """For each row, every column that could be among its nearest `count`."""
+    if space.metric == "precomputed" or issparse(space.columns):
+        return by_estimates(whole_rows(space, progress), count)
+    if space.columns.shape[1] <= TREE_UP_TO:
+        return by_tree(space, count, progress)
+    estimates = whole_rows if space.metric == "manhattan" else by_products
+    return by_estimates(estimates(space, progress), count)
 
 
 def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:

@@ -23,7 +23,7 @@ def sparse_affinities(points: Points, perplexity: float, metric: Metric, progres
     from openTSNE.affinity import joint_probabilities_nn
 
     count = min(points.shape[0] - 1, int(3 * perplexity))
-    neighbors = nearest_neighbors(points, count, metric, progress)
+    neighbors = nearest_neighbors(points, count, metric, progress, exact=False)
     # No row's p changes when its distances are scaled, or when their squares all lose the same amount.
     # Doing both keeps the library's search for σ in range, whatever the units.
     farthest = neighbors.distances[:, -1:]
