@@ -30,15 +30,13 @@ class Schedule:
 
     epochs: int
     cushion: float
-    gathered: float  # The fraction of the epochs after which the push turns strong
-    opened: float  # The fraction after which it is that of the sampled loss
-    strength: float  # of the strong push
+    strength: float  # of the push that opens the map. More would keep more neighbors, but look like t-SNE.
 
     def push_phase(self, done: float) -> tuple[float, float]:
         """The strength and the cushion of the push, when this fraction of the epochs is done."""
-        if done < self.gathered:
+        if done < 0.15:
             return 0.25, 0.8  # Weak, so that neighbors find each other.
-        if done < self.opened:
+        if done < 0.75:
             return self.strength, 0.8  # Soft, so that the map opens while points can slip past each other.
         return 1.0, self.cushion
 
@@ -46,8 +44,8 @@ class Schedule:
 def schedule_for(n: int) -> Schedule:
     """On a large map neighbors stand closer, so the cushion is thinner. A stronger push opens it in time."""
     if n <= LARGE:
-        return Schedule(150, CUSHION, gathered=0.15, opened=0.75, strength=2.0)
-    return Schedule(80, CUSHION / 10, gathered=0.05, opened=0.75, strength=6.0)
+        return Schedule(epochs=150, cushion=CUSHION, strength=2.0)
+    return Schedule(epochs=100, cushion=CUSHION / 10, strength=3.0)
 
 
 def epochs_for(n: int) -> int:
@@ -61,7 +59,7 @@ def steps_per_epoch(union: csr_array) -> int:
     """
     edges = np.diff(union.indptr)
     is_sheet = edges.std() < 0.2 * edges.mean()
-    return 4 if is_sheet and len(edges) > LARGE else 1
+    return 3 if is_sheet and len(edges) > LARGE else 1
 
 
 def repulsion_shares(union: csr_array) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, csr_matrix
 
 from umap_lab.core.descent import Step
 from umap_lab.core.distances import Metric
@@ -15,7 +15,6 @@ EARLY_EXAGGERATION = 12.0
 STEPS = 500
 FRAME_EVERY = 10
 START_SPREAD = 1e-4  # The standard deviation of the start; points so close can still pass each other.
-GRID_FROM = 5000  # points; from here on, pushes are quicker to sum on a grid than in a tree.
 
 
 def sparse_affinities(points: Points, perplexity: float, metric: Metric, progress: Progress) -> csr_array:
@@ -36,12 +35,10 @@ def library_descent(p: csr_array, start: Floats, exaggeration: float) -> Iterato
     """Yield the start, then the map after every few steps, each with its KL divergence."""
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PrecomputedAffinities
-    from scipy.sparse import csr_matrix
 
     embedding = TSNEEmbedding(
         (start - start.mean(axis=0)) * START_SPREAD / start.std(axis=0).max(),
         PrecomputedAffinities(csr_matrix(p), normalize=False),
-        negative_gradient_method="fft" if len(start) >= GRID_FROM else "bh",
     )
     embedding.optimize(0, inplace=True)
     yield Step(np.array(embedding), embedding.kl_divergence, 0.0)
