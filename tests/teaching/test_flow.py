@@ -63,7 +63,12 @@ def test_free_exploration_has_a_plain_reset_and_start_over():
     edited = free.edit({"min_dist": 0.8})
     assert edited.reset() == free
     again = edited.start_over()
-    assert (again.place, again.phase, again.settings, again.finished) == ("neighbors", "predict", FIRST.settings, 1)
+    assert (again.place, again.phase, again.settings, again.finished) == (
+        "neighbors",
+        "predict",
+        FIRST.settings,
+        1,
+    )
 
 
 def test_a_forecasts_feedback_names_the_learners_number_then_the_slip_then_the_truth():

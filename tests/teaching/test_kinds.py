@@ -66,7 +66,11 @@ def test_a_drag_says_what_is_missing_and_its_success_outlasts_further_dragging()
 
 
 def test_only_what_the_step_names_can_be_dragged():
-    for flow, on, row in ((at("drag"), "source", 0), (at("drag-source"), "source", 0), (at("pick"), "map", 0)):
+    for flow, on, row in (
+        (at("drag"), "source", 0),
+        (at("drag-source"), "source", 0),
+        (at("pick"), "map", 0),
+    ):
         with pytest.raises(InputError, match="moved"):
             flow.drag(on, row, 1, 1)
 
@@ -110,7 +114,10 @@ def test_an_answer_cannot_use_a_setting_that_the_step_does_not_offer():
 
 
 @settings(max_examples=40)
-@given(st.text(max_size=8) | st.dictionaries(st.sampled_from(["layout", "point", "x"]), st.text()).map(json.dumps))
+@given(
+    st.text(max_size=8)
+    | st.dictionaries(st.sampled_from(["layout", "point", "x"]), st.text()).map(json.dumps)
+)
 def test_any_raw_answer_is_judged_or_refused(raw):
     for place in ("drag", "lasso"):
         try:
@@ -124,7 +131,9 @@ def test_an_image_outside_the_lessons_folder_is_refused(tmp_path, name):
     (folder := tmp_path / "lessons").mkdir()
     outside = shutil.copy(PATH.with_name("figure.svg"), tmp_path / "outside.svg")
     (folder / "link.svg").symlink_to(outside)
-    text = PATH.read_text(encoding="utf-8").replace("figure.svg", name.replace("ABSOLUTE", outside.as_posix()))
+    text = PATH.read_text(encoding="utf-8").replace(
+        "figure.svg", name.replace("ABSOLUTE", outside.as_posix())
+    )
     (folder / "mine.toml").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match="must lie in the lesson's folder"):
         load_lesson(folder / "mine.toml")
@@ -139,12 +148,20 @@ def test_a_bundled_lesson_reads_no_disk(monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ('"<", 2]\nsolution = "fitted"', '"<", 0.1]\nsolution = "fitted"', "The solution does not meet the goal"),
+        (
+            '"<", 2]\nsolution = "fitted"',
+            '"<", 0.1]\nsolution = "fitted"',
+            "The solution does not meet the goal",
+        ),
         ('solution = "fitted"', "", "needs an `until`, and a run as its `solution`"),
         ('">", 4]', '">", 40]', "steps[2].pick: No point is right"),
         ('labels = ["high"]', 'labels = ["hihg"]', "Did you mean high?"),
         ('labels = ["high"]', 'points = ["B", "C", "E", "F"], purity = 1, coverage = 1', "No plain loop"),
-        ("set = { iterations = 200 }", "set = { iterations = 100 }", "steps[5].until: The goal cannot be reached"),
+        (
+            "set = { iterations = 200 }",
+            "set = { iterations = 100 }",
+            "steps[5].until: The goal cannot be reached",
+        ),
         ("set = { iterations = 200 }", "set = { iterations = 900 }", "steps[5].buttons[1]: Iterations must"),
         ('movable = ["C"]', 'movable = ["A"]', "The solution does not meet the goal"),
     ],

@@ -7,7 +7,7 @@ from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted
 from umap_lab.lab.quantities import QUANTITIES, WHOLES
 from umap_lab.lab.settings import Settings, applies
-from umap_lab.teaching.changes import changed, changes_of
+from umap_lab.teaching.changes import pressed
 from umap_lab.teaching.claims import QUOTATION, Evidence
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.flow import Flow
@@ -77,9 +77,9 @@ def _check_screen(flow: Flow, views: Collection[str], mistakes: Mistakes) -> Non
         with mistakes.at(f"allowed.{control}"):
             _check_limit(flow, control)
     for number, button in enumerate(step.buttons, 1):
-        if not button.lesson and flow.lesson.runs.keys() >= _runs_to_reach(step) - {None}:
+        if button.run is None or button.run in flow.lesson.runs:
             with mistakes.at(f"buttons[{number}]"):
-                changed(flow.lesson, step, flow.settings, changes_of(flow.lesson, step, button))
+                pressed(flow.lesson, step, flow.settings, button)
     for point in step.movable:
         with mistakes.at("movable"):
             flow.settings.dataset.row(point)

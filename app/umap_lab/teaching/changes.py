@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from umap_lab.core.types import InputError
+from umap_lab.data.notation import quoted
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options
 from umap_lab.lab.placed import FORMS
@@ -34,18 +36,26 @@ def has_control(step: Step, settings: Settings, name: str) -> bool:
     return name in step.controls or (name in SETTINGS and settings.role(name) is Role.VIEW)
 
 
-def changes_of(lesson: Lesson, step: Step, button: Button) -> dict[str, object]:
-    changes: dict[str, object] = {}
+def pressed(lesson: Lesson, step: Step, settings: Settings, button: Button) -> Settings:
     if button.run:
-        changes |= written(lesson.runs[step.start], lesson.runs[button.run])
-    return changes | button.changes
+        start = lesson.runs[step.start]
+        settings = changed(lesson, step, start, written(start, lesson.runs[button.run]))
+    changes: dict[str, object] = dict(button.changes)
+    for name, amount in button.add.items():
+        if name not in SETTINGS or not isinstance(settings[name], int | float):
+            raise InputError(f"{quoted(name)} is not a setting that can be added to.")
+        allowed = limits_of(lesson, step, settings).get(name) or settings.allowed(name)
+        changes[name] = allowed.nearest(settings[name] + amount)
+    return changed(lesson, step, settings, changes)
 
 
 def movable_settings(lesson: Lesson, step: Step) -> set[str]:
     """All that can change in a step, by its controls, its buttons and dragging."""
     names = {name for name in SETTINGS if has_control(step, lesson.runs[step.start], name)}
     for button in step.buttons:
-        names |= changes_of(lesson, step, button).keys()
+        names.update(button.changes, button.add)
+        if button.run in lesson.runs:
+            names.update(written(lesson.runs[step.start], lesson.runs[button.run]))
     if step.drag:
         names |= DRAGGED[step.drag]
     if step.continues:

@@ -15,7 +15,7 @@ from umap_lab.data.notation import listed, quoted, read_number
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.settings import Settings
 from umap_lab.teaching.answers import Verdict, as_answer, judge, shortfalls
-from umap_lab.teaching.changes import Written, changed, changes_of, has_control, limits_of, restored, written
+from umap_lab.teaching.changes import Written, changed, has_control, limits_of, pressed, restored, written
 from umap_lab.teaching.claims import Evidence
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.lesson import FREE, Appears, Button, Form, Part, Phase, Step
@@ -155,9 +155,7 @@ class Flow:
     def press(self, button: Button) -> Self:
         if not self.has_reached(button.appears):
             raise InputError("That button is not on the page yet.")
-        base = self.lesson.runs[self.step.start] if button.run else self.settings
-        changes = changes_of(self.lesson, self.step, button)
-        return self._at(changed(self.lesson, self.step, base, changes))
+        return self._at(pressed(self.lesson, self.step, self.settings, button))
 
     def answer(self, part: Part, raw: str) -> Self:
         """Commit to a raw answer. A prediction starts the step afresh; any other must be asked for."""

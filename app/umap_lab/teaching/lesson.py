@@ -128,13 +128,14 @@ class Button(Keys):
     text: Text
     run: str | None = None
     changes: Changes = Field({}, alias="set")
+    add: dict[str, float] = {}
     lesson: str | None = None
     appears: Appears = "try"
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if bool(self.run or self.changes) == bool(self.lesson):
-            raise ValueError("a button needs a `run` or a `set`, or else a `lesson`")
+        if bool(self.run or self.changes or self.add) == bool(self.lesson):
+            raise ValueError("a button needs a `run`, `set` or `add`, or else a `lesson`")
         return self
 
 

@@ -20,6 +20,7 @@ from umap_lab.teaching.groups import rows_of
 
 UNREACHABLE = "The goal cannot be reached with the controls shown."
 MOST_TRIES = 3000  # in a search
+MOST_PRESSES = 12  # of a button that adds to a setting
 LASSO_CORES = (1, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5)  # A learner leaves a group's strays out of the loop.
 
 
@@ -76,7 +77,12 @@ def _write(flow: Flow) -> list[Move]:
 def _turn(flow: Flow) -> list[Move]:
     """Go to the stated run, by controls or buttons. If none is stated, search."""
     step = flow.step
-    presses = [[Move("press", (button,))] for button in step.buttons if not button.lesson]
+    presses = [
+        [Move("press", (button,))] * times
+        for button in step.buttons
+        for times in range(1, 1 + (MOST_PRESSES if button.add else 1))
+        if not button.lesson
+    ]
     if not (run := step.goal or step.solution):
         return _first_right(flow, chain(presses, _settings_to_try(flow)), UNREACHABLE)
     goal, moves, turned = flow.lesson.runs[run], [], flow
