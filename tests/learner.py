@@ -10,7 +10,7 @@ HOW_TO_GET_ONE = (
     "No Chromium found. Install one (apt install chromium), or set UMAP_LAB_CHROMIUM to its path."
 )
 # The page stands in a shadow root. Scripts reach it as `lab`, and its elements through `lab.root`.
-FIND_LAB = """Object.defineProperty(window, 'lab', {
+FIND_LAB = """Object.defineProperty(window, 'lab', { configurable: true,
     get: () => document.querySelector('#lab > *')?.shadowRoot?.querySelector('.lab')?.lab })"""
 SETTLED = "lab?.settled && lab.plots.drawn && lab.sliders.drawn"
 CLIPPED = """() => [document.documentElement,

@@ -23,7 +23,7 @@ def missing_programs(name):
     return [program for program in PROGRAMS[name] if not shutil.which(program)]
 
 
-def eventually(attempt, seconds=90):
+def eventually(attempt, seconds=60):
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -44,7 +44,7 @@ class Visitor:
         return self.settle()
 
     def evaluate(self, expression):
-        script = f"if (!('lab' in window)) {FIND_LAB}; const {{ lab }} = window; return {expression}"
+        script = f"{FIND_LAB}; const {{ lab }} = window; return {expression}"
         return self.command("execute/sync", script=script, args=[])
 
     def read(self, selector, expression="element.textContent"):

@@ -68,7 +68,7 @@ class Client:
             {"kind": "ModelChanged", "model": {"id": self.slider_ids[name]}, "attr": "value", "new": value}
         )
         self.sliders[name] = value
-        return await self.do("answer")
+        return await self.do("settle")
 
     async def press(self, action, /, **arguments):
         """Act as a button does, which names the screen that it stands on."""

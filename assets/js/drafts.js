@@ -27,7 +27,7 @@ export function createDrafts(lab) {
   // An answer belongs to the screen that asked for it. A field marked data-keeps belongs to none.
   function keyOf(field) {
     const screen = "keeps" in field.dataset ? "" : lab.moment;
-    return JSON.stringify([screen, field.form?.dataset.do, field.name || field.id]);
+    return JSON.stringify([screen, field.form?.dataset.do, field.name, field.id]);
   }
 
   root.addEventListener("input", ({ target }) => {
@@ -40,11 +40,14 @@ export function createDrafts(lab) {
 
   return {
     // Whether the server's HTML must leave this field alone
-    holds: (field, fresh) => touched.has(field) && touched.get(field) === keyOf(field) && field.name === fresh.name,
+    holds(field, fresh) {
+      const isTheirs = touched.has(field) ? touched.get(field) === keyOf(field) : field.matches("[data-keeps]");
+      return isTheirs && field.name === fresh.name && field.id === fresh.id;
+    },
 
     // The form is sent. Returns a function that takes its drafts back, for when the server does not accept it.
     release(form) {
-      const keys = [...form.elements].filter((field) => !("keeps" in field.dataset)).map(keyOf);
+      const keys = [...form.elements].map(keyOf);
       const released = [...drafts].filter(([key]) => keys.includes(key));
       for (const key of keys) drafts.delete(key);
       for (const field of form.elements) touched.delete(field);

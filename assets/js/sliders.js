@@ -26,7 +26,7 @@ export function createSliders(lab, model) {
     // Panel carries the value. The message that follows it has the session answer at once.
     lab.send({ do: "edit", name, value }, () => {
       commit();
-      return { do: "answer" };
+      return { do: "settle" };
     });
   });
   root.addEventListener("typing", ({ detail }) => lab.emit("scrub", detail));

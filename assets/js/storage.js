@@ -6,12 +6,19 @@ const BLOCKED = "This browser's storage is blocked or full, so your progress wil
 // A key that starts with "tab:" lasts only as long as this tab, and no other tab sees it.
 const storeFor = (key) => (key.startsWith("tab:") ? sessionStorage : localStorage);
 
+// Homework keeps whole files, which only its own page needs.
+function longestOf(key) {
+  if (!key.startsWith("homework:")) return LONGEST_ENTRY;
+  return new URLSearchParams(location.search).get("lesson") === "homework" ? Infinity : 0;
+}
+
 function entries() {
   const found = {};
   try {
     for (const [name, value] of [...Object.entries(localStorage), ...Object.entries(sessionStorage)]) {
       if (!name.startsWith(PREFIX) || name.includes("unreadable:")) continue;
-      found[name.slice(PREFIX.length)] = value.slice(0, LONGEST_ENTRY).toWellFormed();
+      const key = name.slice(PREFIX.length);
+      if (longestOf(key)) found[key] = value.slice(0, longestOf(key)).toWellFormed();
     }
   } catch {
     // The learner hears of blocked storage when there is something to keep.
@@ -36,7 +43,8 @@ export function createStorage(lab) {
   function keep(key, value) {
     written.add(PREFIX + key);
     try {
-      storeFor(key).setItem(PREFIX + key, value);
+      if (value) storeFor(key).setItem(PREFIX + key, value);
+      else storeFor(key).removeItem(PREFIX + key);
     } catch {
       if (!warned) setTimeout(() => lab.tell(BLOCKED));
       warned = true;

@@ -35,7 +35,8 @@ from umap_lab.web.component import Page, bundle_text
 from umap_lab.web.session import Session
 from umap_lab.web.sockets import BoundedServer, Connections
 
-LARGEST_MESSAGE = 2 * 2**20  # An upload comes in smaller pieces.
+LARGEST_MESSAGE = 12 * 2**20  # All of a browser's storage, escaped as JSON. An upload comes in pieces.
+LARGEST_BODY = 2**20
 TOKEN_SECONDS = 86_400
 # Bokeh and Panel compile their components in the browser, hence eval and blob.
 CONTENT_POLICY = (
@@ -148,7 +149,7 @@ def serve(
     async def run() -> None:
         loop = asyncio.get_running_loop()
         app = application(site, prefix, connections)
-        http = BoundedServer(app, connections, max_body_size=LARGEST_MESSAGE)
+        http = BoundedServer(app, connections, max_body_size=LARGEST_BODY)
         http.add_sockets(sockets)
         BaseServer(IOLoop.current(), app, http).start()
         _warm_up(site)

@@ -120,7 +120,7 @@ class Session:
         self.task = None
 
     async def _act(self, request: Request) -> Frame:
-        if request.action == "answer":
+        if request.action == "settle":  # It follows a slider's new value, and asks only for an answer.
             return {}
         slow = self.visitor is None or self.visitor.slow_to_act
         try:
