@@ -134,7 +134,7 @@ def clothes(options):
 
 def others(options):
     """The constants for large data were chosen with the first two, and without the rest."""
-    compare_large("mammoth", np.asarray(built_in("mammoth").points, float))
+    compare_large("mammoth", np.asarray(built_in("mammoth", 10_000).points, float))
     compare_large("round clusters", datasets.make_blobs(20_000, 50, centers=10, random_state=0)[0])
     classes, _ = datasets.make_classification(
         20_000, 40, n_informative=8, n_redundant=32, n_classes=8, class_sep=2, random_state=0
