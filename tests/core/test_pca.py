@@ -36,6 +36,19 @@ def test_one_feature_has_one_component(scale):
     assert_allclose(found.shares, [1, 0])
 
 
+def test_a_sparse_table_far_from_the_origin_keeps_its_digits():
+    points = table(60, 12)
+    points[:, 3] += 1e9
+    found, expected = principal_components(csr_array(points)), principal_components(points)
+    assert_allclose(found.scores, expected.scores, atol=1e-5)
+    assert_allclose(found.shares, expected.shares, atol=1e-6)
+
+
+def test_a_table_with_too_few_directions_gives_the_same_scores_every_time():
+    points = csr_array(np.outer(np.arange(80) % 4, np.arange(30) % 3))
+    assert len({principal_components(points).scores.tobytes() for _ in range(5)}) == 1
+
+
 def test_raising_from_progress_cancels():
     def give_up(done):
         raise TimeoutError

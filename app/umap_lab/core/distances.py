@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 from propcache import cached_property
-from scipy.sparse import csc_array, issparse
+from scipy.sparse import csc_array, csr_array, issparse
 from scipy.spatial.distance import cdist
 
 from umap_lab.core import sparse
@@ -104,6 +104,9 @@ class Space:
 
 class SparseSpace(Space):
     """The same distances, between points that store no zeros."""
+
+    rows: csr_array
+    columns: csr_array
 
     @cached_property
     def by_feature(self) -> csc_array:

@@ -68,10 +68,10 @@ def check_table(points: Points) -> None:
     usable = np.abs(values) < np.float64(1e300)
     if not usable.all():
         first = int(usable.argmin())
-        if issparse(points):
-            row, column = points.indptr.searchsorted(first, "right") - 1, points.indices[first]
-        else:
+        if isinstance(points, np.ndarray):
             row, column = divmod(first, points.shape[1])
+        else:
+            row, column = points.indptr.searchsorted(first, "right") - 1, points.indices[first]
         value = points[row, column]
         raise InputError(f"Row {row + 1}, feature {column + 1} is {value}, not a finite number under 1e300.")
 

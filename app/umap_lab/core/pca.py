@@ -39,10 +39,13 @@ def principal_components(points: Points, count: int = 2, progress: Progress = no
     """The `count` directions of greatest variance. Where the data has fewer, the rest are 0."""
     rows, features = points.shape
     if issparse(points) and count < min(rows, features) - 1:
-        points = tidy(points)
-        mean, unit = points.mean(axis=0), unit_of(points)
-        # Subtracting the mean would fill in the zeros, so each product subtracts its share instead.
-        table, offset = points / unit, mean / unit
+        table = tidy(points)
+        mean = table.mean(axis=0)
+        # Centering would fill in a feature's zeros. Where it has any, each product subtracts the mean.
+        has_zeros = np.bincount(table.indices, minlength=features) < rows
+        table.data -= np.where(has_zeros, 0, mean)[table.indices]
+        unit = unit_of(table)
+        table, offset = table / unit, np.where(has_zeros, mean, 0) / unit
         total = (table.data**2).sum() - rows * (offset**2).sum()
     else:
         points = dense(points).astype(float, copy=False)
@@ -84,8 +87,7 @@ def leading_eigenvectors(
         return times(vector)
 
     matrix = LinearOperator((size, size), watched, dtype=float)
-    first_guess = np.random.default_rng(0).standard_normal(size)
-    _, vectors = eigsh(matrix, count, which="LA", v0=first_guess, tol=1e-10)
+    _, vectors = eigsh(matrix, count, which="LA", tol=1e-10, rng=0)
     return vectors[:, ::-1]
 
 
