@@ -61,6 +61,8 @@ class OpenLab(StagePage):
         return self.current
 
     def changed(self, changes: Mapping[str, object]) -> Self:
+        if changes.get("selection") and not FEW_POINTS(self.current):
+            changes = {"marks": "no", **changes}  # Attention moves from the one point to the group.
         current = self.current.edited_to_suit(changes, self.datasets)
         asks = bool(changes.get("selection")) or ("point" in changes and not FEW_POINTS(current))
         tool = "ask" if asks and self.tool != "what-if" else self.tool
