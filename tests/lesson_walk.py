@@ -24,7 +24,7 @@ PLOT_SHARE = """() => [...lab.root.querySelectorAll('#stage :is(.plot, .lesson-i
     .map(plot => plot.clientWidth * plot.clientHeight).reduce((sum, area) => sum + area, 0)
     / (innerWidth * innerHeight)"""
 WORDS_IN_SIGHT = """() => ['guide', 'scene'].map(id => lab.root.querySelector(`#${id}`).innerText)
-    .concat([...lab.root.querySelectorAll('#scene input[type=number]')].map(field => field.value)).join(' ')"""
+    .concat([...lab.root.querySelectorAll('#scene [type=number]')].map(field => field.value)).join(' ')"""
 
 
 def faults(learner, step):

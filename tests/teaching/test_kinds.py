@@ -141,7 +141,7 @@ def test_an_image_outside_the_lessons_folder_is_refused(tmp_path, name):
 
 def test_a_bundled_lesson_reads_no_disk(monkeypatch):
     monkeypatch.chdir(PATH.parent)
-    with pytest.raises(InputError, match="figure.svg"):
+    with pytest.raises(InputError, match=r"figure\.svg"):
         read_lesson("mine", {"mine.toml": PATH.read_bytes()})
 
 
@@ -153,7 +153,7 @@ def test_a_bundled_lesson_reads_no_disk(monkeypatch):
             '"<", 0.1]\nsolution = "fitted"',
             "The solution does not meet the goal",
         ),
-        ('solution = "fitted"', "", "needs an `until`, and a run as its `solution`"),
+        ('solution = "fitted"', "", "Name a run as the `solution`"),
         ('">", 4]', '">", 40]', "steps[2].pick: No point is right"),
         ('labels = ["high"]', 'labels = ["hihg"]', "Did you mean high?"),
         ('labels = ["high"]', 'points = ["B", "C", "E", "F"], purity = 1, coverage = 1', "No plain loop"),

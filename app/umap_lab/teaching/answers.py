@@ -11,10 +11,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import read_number, short
-from umap_lab.lab.quantities import term
+from umap_lab.lab.quantities import QUANTITIES, look_up
 from umap_lab.lab.settings import RUN, Role, Settings, differences
 from umap_lab.teaching.changes import Written, has_control, restored, written
-from umap_lab.teaching.claims import Evidence
+from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.groups import overlap, rows_of
 from umap_lab.teaching.lesson import Form, Part, Step, Target
@@ -98,8 +98,11 @@ def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     right = is_near(forecast.quantity)
     slip = next((slip.feedback for slip in forecast.slips if not right and is_near(slip.value)), "")
     # A slip's "That is the sum" is about the learner's number, so the right one comes after it.
-    label = term(*evidence.number(forecast.quantity)).label
-    truth = f"{label} is **{evidence.fill(f'{{{forecast.quantity}}}')}**."
+    snapshot, ref = evidence.number(forecast.quantity)
+    label, value = look_up(snapshot, ref)
+    # A fine tolerance needs more decimals than usual, or a wrong answer could look like the right one.
+    is_fine = 0 < forecast.tolerance < 10**-QUOTED_DECIMALS
+    truth = f"{label} is **{briefly(ref, value, QUANTITIES[ref.name].decimals if is_fine else None)}**."
     feedback = " ".join(filter(None, [f"You answered {short(number)}.", slip, truth]))
     return Verdict(short(number), right, feedback, slip)
 

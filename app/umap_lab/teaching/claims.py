@@ -12,14 +12,14 @@ from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up, resolve
 from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.teaching.lesson import Choice, Claim, Comparison
+from umap_lab.teaching.lesson import Choice, Claim, Comparison, Sign
 from umap_lab.teaching.mistakes import check_name
 
 NAME = r"(?P<run>[^\W\d]\w*)\.(?P<quantity>[A-Za-z_]\w*(?:\((?:[^(){}]|\([^(){}]*\))*\))?)"
 OPERAND = re.compile(rf"\s*(?:(?P<factor>-?\d*\.?\d+)\s*\*\s*)?{NAME}\s*")
 QUOTATION = re.compile(rf"\{{{NAME}(?::(?P<decimals>\d))?\}}")
 PICKED = re.compile(r"(?<=[(,])\s*picked\s*(?=[,)])")
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+MIRRORED: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 SIGN_WORDS = {"<": "below ", "<=": "at most ", "=": "", "!=": "other than ", ">=": "at least ", ">": "above "}
 QUOTED_DECIMALS = 3
 SAME = 1e-5  # Rounding alone moves a fitted point by a few millionths.

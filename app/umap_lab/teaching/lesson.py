@@ -20,7 +20,8 @@ MOST_MAPS = 20  # in a grid
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Comparison = tuple[str | float, Literal["<", "<=", "=", "!=", ">=", ">"], str | float]
+Sign = Literal["<", "<=", "=", "!=", ">=", ">"]
+Comparison = tuple[str | float, Sign, str | float]
 Share = Annotated[float, Field(gt=0, le=1)]
 Phase = Literal["look", "predict", "try", "explain", "done", "free"]
 Appears = Literal["predict", "try", "explain", "done"]

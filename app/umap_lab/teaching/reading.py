@@ -117,8 +117,6 @@ def _gaps(step: Step) -> Iterator[str]:
         yield "A `task` and its `goal`, `until`, `pick` or `lasso` go together."
     if not forms and not step.text:
         yield "A step that asks nothing needs a `text`."
-    if forms.get("attempt") == "drag" and not (step.until and step.solution):
-        yield "A step that ends by dragging needs an `until`, and a run as its `solution`."
     if step.target and not (step.target.is_named or step.target.claim):
         yield "Say which points are right, with `points`, `labels`, `where` or a `claim`."
     for choices in (step.predictions, step.explanations):

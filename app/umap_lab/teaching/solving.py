@@ -77,12 +77,7 @@ def _write(flow: Flow) -> list[Move]:
 def _turn(flow: Flow) -> list[Move]:
     """Go to the stated run, by controls or buttons. If none is stated, search."""
     step = flow.step
-    presses = [
-        [Move("press", (button,))] * times
-        for button in step.buttons
-        for times in range(1, 1 + (MOST_PRESSES if button.add else 1))
-        if not button.lesson
-    ]
+    presses = _presses(flow)
     if not (run := step.goal or step.solution):
         return _first_right(flow, chain(presses, _settings_to_try(flow)), UNREACHABLE)
     goal, moves, turned = flow.lesson.runs[run], [], flow
@@ -97,6 +92,14 @@ def _turn(flow: Flow) -> list[Move]:
     reasons = [f"It needs {listed(needed)}."] if needed else turned.shortfalls
     candidates = [moves, *presses, *(moves + press for press in presses)]
     return _first_right(flow, candidates, " ".join([UNREACHABLE, *reasons]))
+
+
+def _presses(flow: Flow) -> list[list[Move]]:
+    presses = []
+    for button in flow.step.buttons:
+        most = MOST_PRESSES if button.add else 1
+        presses += [[Move("press", (button,))] * times for times in range(1, most + 1) if not button.lesson]
+    return presses
 
 
 def _settings_to_try(flow: Flow) -> Iterator[list[Move]]:
@@ -117,17 +120,19 @@ def _settings_to_try(flow: Flow) -> Iterator[list[Move]]:
 def _drag(flow: Flow) -> list[Move]:
     """Drag each point that may move to where the solution has it."""
     step = flow.step
-    assert step.solution
+    if not step.solution:
+        return _first_right(flow, _presses(flow), "Name a run as the `solution` of this drag.")
     now, solution = flow.evidence.snapshot("now"), flow.evidence.snapshot(step.solution)
     places = solution.positions if step.drag == "map" else dense(solution.dataset.points)
     if solution.ids != now.ids or places.shape[1] > 2:
         raise InputError("The solution must have the same points as the start, with at most two features.")
     moves: list[Move] = []
-    for row, (x, y, *_) in enumerate([*place, 0.0] for place in places.tolist()):
+    for row, place in enumerate(places.tolist()):
+        x, y = place if len(place) == 2 else (place[0], 0.0)
         if not step.movable or now.ids[row] in step.movable:
             moves.append(Move("drag", (step.drag, row, x, y)))
     reason = " ".join(["The solution does not meet the goal.", *after(flow, moves).shortfalls])
-    return _first_right(flow, [moves], reason)
+    return _first_right(flow, [moves, *(moves + press for press in _presses(flow))], reason)
 
 
 def _pick(flow: Flow) -> list[Move]:
