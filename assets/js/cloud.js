@@ -1,49 +1,106 @@
 // Thousands of dots as one picture. Stamping their pixels is many times quicker than drawing a path for each.
-import { ndarray } from "./internals.js";
 
-const CORNERS = {
-  square: [[-1, -1], [1, -1], [1, 1], [-1, 1]],
-  triangle: [[-1.15, 0.8], [1.15, 0.8], [0, -1.2]],
-  inverted_triangle: [[-1.15, -0.8], [1.15, -0.8], [0, 1.2]],
-  diamond: [[0, -1.25], [0.85, 0], [0, 1.25], [-0.85, 0]],
-};
-const OPACITY = 0.8;
-const made = new Map();
+const DOT_OPACITY = 0.85;
+const SMALL_PICTURE = { size: 0.45, strength: 0.27 }; // beside a large one
+const stamps = new Map();
 
-// One dot's pixels, in a square that is `side` wide
-function stamp([color, marker], radius, side) {
-  const pen = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
-  Object.assign(pen, { fillStyle: color, globalAlpha: OPACITY });
-  pen.setTransform(radius, 0, 0, radius, side / 2, side / 2);
-  if (marker in CORNERS) for (const corner of CORNERS[marker]) pen.lineTo(...corner);
+// One dot's ink, in a square of `side` pixels
+function stamp(corners, size) {
+  const name = `${corners} ${size.toFixed(1)}`;
+  if (stamps.has(name)) return stamps.get(name);
+  const side = Math.ceil(corners ? 1.25 * size : size);
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  pen.setTransform(size / 2, 0, 0, size / 2, side / 2, side / 2);
+  if (corners) for (const corner of corners) pen.lineTo(...corner);
   else pen.arc(0, 0, 1, 0, 2 * Math.PI);
   pen.fill();
-  return pen.getImageData(0, 0, side, side).data;
+  const { data } = pen.getImageData(0, 0, side, side);
+  stamps.set(name, { side, mask: Uint8Array.from({ length: side * side }, (_, n) => data[4 * n + 3]) });
+  return stamps.get(name);
 }
 
-export function pictureOf(cloud, size, pixel, frameWidth, frameHeight) {
-  const scale = devicePixelRatio;
-  const [width, height] = [frameWidth, frameHeight].map((length) => Math.round(length * scale));
-  const side = Math.ceil(1.25 * size * scale);
-  const stamps = cloud.styles.map((style) => {
-    const name = [style, size * scale].join();
-    if (!made.has(name)) made.set(name, stamp(style, (size * scale) / 2, side));
-    return made.get(name);
-  });
-  const picture = new Uint8ClampedArray(4 * width * height);
-  cloud.x.forEach((x, row) => {
-    const [at, ink] = [pixel(x, cloud.y[row]), stamps[cloud.style[row]]];
-    const [left, top] = [Math.round(at.x * scale - side / 2), Math.round(at.y * scale - side / 2)];
-    for (let down = Math.max(0, -top); down < Math.min(side, height - top); down++) {
-      for (let across = Math.max(0, -left); across < Math.min(side, width - left); across++) {
-        const from = 4 * (down * side + across);
-        if (!ink[from + 3]) continue;
-        const to = 4 * ((height - 1 - top - down) * width + left + across); // Bokeh's rows run upward.
-        picture[to + 3] += ink[from + 3] * (1 - picture[to + 3] / 255);
-        const share = ink[from + 3] / picture[to + 3];
-        for (let part = 0; part < 3; part++) picture[to + part] += share * (ink[from + part] - picture[to + part]);
+// A color such as #0b7a75 as one pixel holds it
+const packed = (color) => parseInt(`ff${color.slice(5, 7)}${color.slice(3, 5)}${color.slice(1, 3)}`, 16) | 0;
+const opacityOf = (color) => (color.length === 9 ? parseInt(color.slice(7), 16) / 255 : 1);
+
+// `share` runs from 0 to 256. Red and blue lie a byte apart, so one multiplication serves both.
+function mix(under, over, share) {
+  const redAndBlue = Math.imul(over & 0xff00ff, share) + Math.imul(under & 0xff00ff, 256 - share);
+  const green = (over & 0xff00) * share + (under & 0xff00) * (256 - share);
+  return 0xff000000 | ((redAndBlue >>> 8) & 0xff00ff) | ((green >>> 8) & 0xff00);
+}
+
+class Raster {
+  constructor(image, pixels, scale, paper) {
+    [this.height, this.width] = image.shape;
+    this.image = new Int32Array(image.buffer).fill(paper);
+    Object.assign(this, { pixels, scale, paper });
+  }
+
+  shows(row, side) {
+    const x = this.pixels[2 * row] * this.scale;
+    const y = this.pixels[2 * row + 1] * this.scale;
+    return x > -side && y > -side && x < this.width + side && y < this.height + side;
+  }
+
+  // A solid stamp hides what lies behind even its palest ink.
+  print(row, mask, side, color, opacity, isSolid) {
+    const { image, width, height, paper } = this;
+    const left = Math.round(this.pixels[2 * row] * this.scale - side / 2);
+    const top = Math.round(this.pixels[2 * row + 1] * this.scale - side / 2);
+    const firstColumn = Math.max(0, -left);
+    const endColumn = Math.min(side, width - left);
+    const endLine = Math.min(side, height - top);
+    const strength = Math.round(257 * opacity);
+    for (let down = Math.max(0, -top); down < endLine; down++) {
+      for (let across = firstColumn; across < endColumn; across++) {
+        const ink = mask[down * side + across];
+        if (!ink) continue;
+        const at = (top + down) * width + left + across;
+        const under = isSolid ? mix(image[at], paper, Math.min(256, 4 * ink)) : image[at];
+        image[at] = mix(under, color, (ink * strength + 255) >> 8);
       }
     }
-  });
-  return ndarray(new Uint32Array(picture.buffer), { dtype: "uint32", shape: [height, width] });
+  }
+}
+
+// Fill `image` with a cloud. `large` holds the pictures, their size, and the rows to draw at that size.
+export function paintCloud(image, { pixels, style, styles, size, selection, rival, large }, look, scale) {
+  const raster = new Raster(image, pixels, scale, packed(look.paper));
+  const count = pixels.length / 2;
+  const pens = styles.map(([color, marker]) => ({
+    ...stamp(look.shapes[marker], size * scale),
+    color: packed(look.color(color)),
+    opacity: opacityOf(color),
+  }));
+  const isChosen = new Uint8Array(count);
+  for (const row of [...selection, ...rival]) isChosen[row] = 1;
+  const others = selection.length + rival.length ? look.unselected : 1;
+  const smallSide = large && Math.round(SMALL_PICTURE.size * large.size * scale);
+
+  // What is in the background gets a paler color, not a clearer one, or a crowd would add up to full strength.
+  function point(row, strength) {
+    const pen = pens[style[row]];
+    const color = mix(raster.paper, pen.color, Math.round(256 * strength));
+    if (!large) raster.print(row, pen.mask, pen.side, color, DOT_OPACITY * pen.opacity, false);
+    else if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
+  }
+
+  const usual = large ? SMALL_PICTURE.strength * others ** 0.5 : others;
+  for (let row = 0; row < count; row++) if (!isChosen[row] && !style[row]) point(row, usual);
+  for (let row = 0; row < count; row++) if (!isChosen[row] && style[row]) point(row, usual);
+  const outline = stamp(null, (size + 2) * scale);
+  for (const [rows, name] of [[rival, "accent"], [selection, "ink"]]) {
+    const color = packed(look.color(look.colors[name]));
+    if (!large) for (const row of rows) raster.print(row, outline.mask, outline.side, color, 1, false);
+    for (const row of rows) point(row, large ? 0.6 : 1);
+  }
+
+  const side = large && Math.round(large.size * scale);
+  for (const row of large?.rows ?? []) {
+    if (!raster.shows(row, side)) continue;
+    const pen = pens[style[row]];
+    raster.print(row, large.pictures.mask(row, side), side, pen.color, pen.opacity * (isChosen[row] ? 1 : others), true);
+  }
 }

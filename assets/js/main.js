@@ -6,6 +6,7 @@ import { createFiles } from "./files.js";
 import { createKeys } from "./keys.js";
 import { createNotices } from "./notices.js";
 import { createOutbox } from "./outbox.js";
+import { createPlots } from "./plots.js";
 import { createProgressFile } from "./progress.js";
 import { createRegions } from "./regions.js";
 import { createSliders } from "./sliders.js";
@@ -65,7 +66,7 @@ export function createLab(model, container, { markup, plotSetup }) {
   lab.regions = createRegions(lab);
   lab.mount = lab.regions.mount;
   lab.sliders = createSliders(lab, model);
-  lab.plots = { drawn: true };
+  lab.plots = createPlots(lab);
   createActions(lab, createTaps(lab));
   createKeys(lab);
   if (lab.ownsPage) {

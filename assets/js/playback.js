@@ -1,100 +1,169 @@
 // Play or scrub a run from frames that the server sent once.
-import { outbox } from "./connection.js";
-import { plots } from "./plots.js";
+import { unpack } from "./plot_arrays.js";
+import { between } from "./plot_geometry.js";
+import { prefersStillness } from "./plot_look.js";
 
-const FEW_STOPS = 11; // With no more checkpoints than this, the tables follow at each one.
-const still = matchMedia("(prefers-reduced-motion: reduce)");
-let run = "";
-let film = null;
-let asked = null;
-let pausing = false;
-let turn = 0; // Each Play has its own, so that an old animation ends.
+const FINEST = 2 ** 16 - 1; // A frame's places run from 0 to this across its box.
+const LEAVES_PLAYING = ["film", "save_plot", "pick", "point_at", "select", "choose", "back", "show_tab"];
 
-const commit = (step) => outbox.send({ do: "edit", name: "iterations", value: step });
-// The first steps of a long run do most of the moving, so they get more time.
-const duration = (frame) => (film.steps.length > 100 ? 18 + 420 / (frame + 1) : 90);
-
-function fetchFilm() {
-  asked ??= outbox.send({ do: "film" }).finally(() => (asked = null));
-  return asked;
+// Where `value` lies among rising values: 2.5 is halfway from the third to the fourth.
+function placeAmong(values, value) {
+  const next = values.findIndex((each) => each > value);
+  if (next <= 0) return next ? values.length - 1 : 0;
+  return next - 1 + (value - values[next - 1]) / (values[next] - values[next - 1]);
 }
 
-// Between two frames, each point glides in a straight line.
-function showAt(time) {
-  const frame = Math.floor(time);
-  const size = film.maps.length / film.steps.length;
-  const [from, to] = [frame, Math.min(frame + 1, film.steps.length - 1)].map((n) => film.maps.subarray(n * size));
-  const share = still.matches ? 0 : time - frame;
-  const positions = new Float64Array(size);
-  for (let n = 0; n < size; n++) positions[n] = from[n] + share * (to[n] - from[n]);
-  plots.play({ positions, frame, steps: film.steps, losses: film.losses });
+function valueAt(values, place) {
+  const before = Math.floor(place);
+  return values[before] + (place - before) * ((values[before + 1] ?? values[before]) - values[before]);
 }
 
-export const playback = {
-  playing: false,
+class Film {
+  constructor(sent) {
+    Object.assign(this, sent, { shares: unpack(sent.places) });
+    this.ending = this.frame(this.steps.length - 1);
+  }
 
-  forget(name) {
-    run = name;
-    if (film?.run === name) return;
-    film = null;
-    this.stop();
-    plots.play(null);
-  },
+  frame(number) {
+    const [box, size] = [this.boxes[number], this.shares.length / this.steps.length];
+    const [left, right, bottom, top] = box;
+    const places = new Float64Array(size);
+    for (let n = 0; n < size; n += 2) {
+      places[n] = left + ((right - left) * this.shares[number * size + n]) / FINEST;
+      places[n + 1] = bottom + ((top - bottom) * this.shares[number * size + n + 1]) / FINEST;
+    }
+    return { places, box };
+  }
 
-  load(sent) {
-    const text = atob(sent.maps);
-    const bytes = new Uint8Array(text.length);
-    for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
-    film = { ...sent, maps: new Float32Array(bytes.buffer) };
-  },
+  // Between two frames, each point glides in a straight line.
+  at(place) {
+    const number = Math.floor(place);
+    const share = prefersStillness() ? 0 : place - number;
+    const [from, to] = [this.frame(number), this.frame(Math.ceil(place))];
+    return { places: between(from.places, to.places, share), box: between(from.box, to.box, share), ending: this.ending };
+  }
 
-  async toggle(step) {
-    if (this.playing) return (pausing = true);
+  stopNear(step) {
+    return this.stops.reduce((best, stop) => (Math.abs(stop - step) < Math.abs(best - step) ? stop : best));
+  }
+}
+
+export function createPlayback(lab, shownViews) {
+  const players = () => shownViews().filter((view) => view.drawing.run);
+  const leader = () => players().find((view) => view.drawing.plays === "positions") ?? players()[0];
+  const currentRun = () => leader()?.drawing.run;
+  const playback = { playing: false };
+  let film = null;
+  let fetching = null;
+  let reached = null; // The step that the moving picture shows
+  let turn = 0; // Each Play has its own, so that an old animation ends.
+  let autoplayed = null;
+
+  async function fetchFilm() {
+    if (film?.name === currentRun()?.name) return;
+    fetching ??= lab.send({ do: "film", plot: leader().name }).finally(() => (fetching = null));
+    const answer = await fetching;
+    if (answer.film && answer.film.name !== film?.name) film = new Film(answer.film);
+  }
+
+  function showAt(place) {
+    const upTo = (values) => [...values.slice(0, Math.floor(place) + 1), valueAt(values, place)];
+    for (const view of players()) {
+      view.standIn = view.drawing.plays === "losses" ? { steps: upTo(film.steps), losses: upTo(film.losses) } : film.at(place);
+      view.draw();
+    }
+  }
+
+  // While the picture runs ahead of the server, the style sheet hides every number that could be another step's.
+  function mark(playing) {
+    playback.playing = playing;
+    lab.root.classList.toggle("playing", playing);
+    if (playing) lab.root.classList.add("ahead");
+  }
+
+  function stop() {
+    turn++;
+    mark(false);
+    lab.emit("step", { name: "iterations", value: null });
+  }
+
+  function restAt(step) {
+    if (step === currentRun()?.step) {
+      stop();
+      return catchUp();
+    }
+    lab.send({ do: "edit", name: "iterations", value: step });
+  }
+
+  async function play(first, last) {
     const mine = ++turn;
-    if (film?.run !== run) await fetchFilm();
-    if (mine !== turn || !film) return;
-    this.mark(true);
-    const last = film.steps.length - 1;
-    let time = film.steps.indexOf(step) % last;
-    let before = performance.now();
-    const tick = (now) => {
+    reached = null;
+    mark(true);
+    await fetchFilm();
+    if (mine !== turn) return;
+    if (!film || film.name !== currentRun()?.name) return restAt(currentRun()?.step);
+    last ??= film.stops.at(-1);
+    const timeOf = (step) => valueAt(film.seconds, placeAmong(film.steps, step));
+    let [time, before] = [timeOf(first < last ? first : film.stops[0]), performance.now()];
+    for (const view of players()) view.surface.classList.remove("waiting");
+    function tick(now) {
       if (mine !== turn) return;
-      const passed = Math.floor(time);
-      time = Math.min(last, passed + 1, time + Math.max(0, now - before) / duration(passed));
+      time = Math.min(timeOf(last), time + Math.min(0.1, Math.max(0, now - before) / 1000));
       before = now;
-      const reached = film.steps[Math.floor(time)];
-      showAt(time);
-      dispatchEvent(new CustomEvent("lab:step", { detail: reached }));
-      const atStop = Math.floor(time) > passed && film.stops.includes(reached);
-      const ends = time === last || (atStop && (pausing || reached === film.stops.at(-1)));
-      if (ends) this.stop();
-      if (ends || (atStop && film.stops.length <= FEW_STOPS)) commit(reached);
-      if (!ends) requestAnimationFrame(tick);
-    };
+      const place = placeAmong(film.seconds, time);
+      showAt(place);
+      reached = Math.round(valueAt(film.steps, place));
+      lab.emit("step", { name: "iterations", value: reached });
+      if (time < timeOf(last)) requestAnimationFrame(tick);
+      else restAt(last);
+    }
     requestAnimationFrame(tick);
-  },
+  }
+
+  // The server's drawing shows the step that the thumb does, so it and the numbers can show again.
+  function catchUp() {
+    if (playback.playing) return;
+    lab.root.classList.remove("ahead");
+    for (const view of shownViews()) {
+      view.surface.classList.remove("waiting");
+      if (!view.standIn || view.standIn.isOtherMap) continue;
+      view.standIn = null;
+      view.glideFor(200);
+      view.redraw();
+    }
+  }
+
+  function autoplay() {
+    const run = players().find((view) => view.drawing.autoplay)?.drawing.run;
+    const isNew = run && run.name !== autoplayed;
+    autoplayed = run?.name;
+    if (!isNew || (prefersStillness() && run.step)) return;
+    for (const view of players()) view.surface.classList.add("waiting");
+    play(0, run.step || null);
+  }
+
+  lab.root.addEventListener("click", ({ target }) => {
+    if (!target.closest("#play") || !currentRun()) return;
+    if (!playback.playing) play(currentRun().step);
+    else restAt(reached === null ? currentRun().step : film.stopNear(reached));
+  });
+  lab.on("sending", (action) => playback.playing && !LEAVES_PLAYING.includes(action.do) && stop());
+  lab.on("settled", catchUp);
 
   // A large map follows the thumb at once, without waiting for the server.
-  scrub(name, step) {
-    this.stop();
-    if (name !== "iterations" || !plots.get("map")?.cloud) return;
-    if (film?.run !== run) fetchFilm();
-    else if (film.steps.includes(step)) showAt(film.steps.indexOf(step));
-  },
+  lab.on("scrub", ({ name, value }) => {
+    if (playback.playing) {
+      stop();
+      if (value === null && lab.settled) catchUp();
+    }
+    if (name !== "iterations" || value === null || !players().some((view) => view.drawing.cloud)) return;
+    if (film?.name !== currentRun().name) return void fetchFilm();
+    queueMicrotask(() => lab.settled || showAt(placeAmong(film.steps, Number(value))));
+  });
 
-  stop() {
-    turn++;
-    this.mark(false);
-  },
-
-  mark(playing) {
-    this.playing = playing;
-    pausing = false;
-    document.body.classList.toggle("playing", playing);
-  },
-
-  // The server has caught up, so its own drawing can show again.
-  settle() {
-    if (!this.playing) plots.play(null);
-  },
-};
+  playback.follow = () => {
+    if (playback.playing && reached !== null && film.name !== currentRun()?.name) restAt(currentRun()?.step);
+    autoplay();
+  };
+  return playback;
+}

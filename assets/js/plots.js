@@ -1,162 +1,188 @@
-// Keep one Bokeh plot for each drawing that the server sends, and answer the pointer on it.
-import { Document } from "./internals.js";
-import { layOut, tickRoom } from "./layers.js";
-import { mount } from "./regions.js";
+// Keep one plot for each drawing that the server sends, link those of the same points, and send their gestures.
+import { createPlayback } from "./playback.js";
+import { unpack } from "./plot_arrays.js";
+import { addButtons } from "./plot_buttons.js";
+import { showFitsAsTheyRun } from "./plot_fitting.js";
+import { listenToPointer } from "./plot_gestures.js";
+import { keysOf, listenToKeys, placeHandles } from "./plot_keys.js";
+import { Pictures } from "./plot_pictures.js";
+import { createPointing } from "./plot_pointing.js";
+import { PlotView } from "./plot_view.js";
 
-const REACH = 14; // pixels within which the pointer finds a dot
-const views = new Map();
-let moment = null; // The frame that playback is showing, if any
+const ARRAYS = ["places", "style", "neighbors", "selection", "rival"];
+const MORPH = 2200; // milliseconds
 
-class View {
-  yaw = -0.15;
-  pitch = 0.25;
-  zoom = 1;
-  tickRoom = 30;
-  drawing = null;
-  cloud = null;
-  outdated = true;
+export function createPlots(lab) {
+  const views = new Map();
+  const shownViews = () => [...views.values()].filter((view) => view.isShown);
+  const linkedTo = (view) => shownViews().filter((other) => other.drawing.rows_of === view.drawing.rows_of);
+  const pointing = createPointing(lab, shownViews);
+  const playback = createPlayback(lab, shownViews);
+  const sheets = new Map(); // The pictures of a sheet are loaded once, however many plots show them.
+  let loading = 0;
+  let toldRow = null;
 
-  constructor(name) {
-    this.name = name;
-    this.element = document.createElement("div");
-    for (const type of ["pointerdown", "pointermove", "pointerup", "pointerleave"]) {
-      this.element.addEventListener(type, (event) => this[type](event));
+  // What a gesture means, whether the pointer or the keyboard makes it
+  const acts = {
+    pointAtRow: pointing.atRow,
+
+    point(view, pixel) {
+      const row = pointing.at(view, pixel);
+      if (row == null || row === toldRow || !view.drawing.hover || !view.drawing.pickable) return;
+      toldRow = row;
+      lab.send({ do: "point_at", row });
+    },
+
+    pick(view, row) {
+      pointing.atRow(view, row);
+      view.element.querySelector(`[data-handle="${row}"]`)?.focus({ preventScroll: true });
+      if (view.drawing.pickable && view.drawing.tap) lab.send({ do: "pick", row });
+    },
+
+    select(view, rows) {
+      if (!view.drawing.pickable) return;
+      for (const other of linkedTo(view)) {
+        other.lassoed = rows;
+        other.redraw();
+      }
+      lab.send({ do: "select", rows });
+    },
+
+    // The frame keeps still from here on, so that nothing slides away under the hand.
+    draw(view, { x, y }) {
+      view.lookAt(view.eye);
+      lab.send({ do: "draw", x, y });
+    },
+
+    drag(view, held) {
+      view.held = held;
+      view.lookAt(view.eye);
+      lab.send({ do: "drag", on: view.drawing.drag, row: held.row, x: held.x, y: held.y });
+    },
+
+    drop(view) {
+      if (!view.held) return;
+      view.element.querySelector(`[data-handle="${view.held.row}"]`)?.focus({ preventScroll: true });
+      view.held.isUnderHand = false;
+      if (lab.settled) catchUp();
+    },
+  };
+
+  function createView(name) {
+    const view = new PlotView(lab, name);
+    view.addEventListener("built", () => listenToPointer(view, acts));
+    view.addEventListener("drawn", () => {
+      placeHandles(view);
+      pointing.ring(view);
+    });
+    listenToKeys(view, acts);
+    addButtons(view, acts, shownViews);
+    lab.mount(`plot:${name}`, view.element);
+    return view;
+  }
+
+  // A plot of points is worked with keys; any other is a picture.
+  function introduce(view, before) {
+    const { surface, drawing, holdsPoints } = view;
+    surface.setAttribute("role", holdsPoints ? "application" : "img");
+    surface.setAttribute("aria-label", drawing.description);
+    surface.setAttribute("aria-description", keysOf(view));
+    if (holdsPoints) surface.tabIndex = 0;
+    else surface.removeAttribute("tabindex");
+    if (drawing.lasso !== before?.lasso) view.lassoes = drawing.lasso;
+  }
+
+  async function loadPictures(view, points) {
+    view.pictures = null;
+    if (!points?.pictures) return;
+    const key = points.pictures.sheet && `${points.pictures.sheet} ${points.names}`;
+    if (!key || !sheets.has(key)) sheets.set(key, Pictures.load(lab, points));
+    loading++;
+    const pictures = await sheets.get(key).finally(() => loading--);
+    if (view.parts.points !== points) return;
+    view.pictures = pictures;
+    view.redraw();
+  }
+
+  lab.on("part", ({ kind, key, value }) => {
+    if (kind !== "plot" && kind !== "points" && !ARRAYS.includes(kind)) return;
+    if (!views.has(key)) views.set(key, createView(key));
+    const view = views.get(key);
+    const before = view.drawing;
+    view.take(kind, value && ARRAYS.includes(kind) ? unpack(value) : value);
+    if (kind === "plot") introduce(view, before);
+    if (kind === "points") loadPictures(view, value);
+    if (kind === "places" || (kind === "plot" && String(before?.box) !== String(value.box))) endMorph(view);
+  });
+
+  // The server has answered every gesture, so its own drawing takes over.
+  function catchUp() {
+    for (const view of views.values()) {
+      if (view.lassoed && String(view.lassoed) !== String(view.parts.selection ?? [])) view.redraw();
+      view.lassoed = null;
+      if (!view.held || view.held.isUnderHand) continue;
+      view.held = null;
+      view.redraw();
     }
   }
+  lab.on("settled", catchUp);
 
-  async build() {
-    mount(`plot:${this.name}`, this.element);
-    await document.fonts.load("11px Inter");
-    const own = Document.from_json(plots.template.doc);
-    const [plot] = own.roots();
-    this.setAxes(plot);
-    [this.view] = await Bokeh.embed.add_document_standalone(own, this.element);
-    this.view.el.inert = true; // Bokeh's canvas would be a stop for Tab at which no key works.
-    // Equal scales hold only if the ranges follow the size of the frame.
-    for (const side of ["inner_width", "inner_height"]) plot.properties[side].change.connect(() => this.draw());
-    this.draw();
+  lab.on("shown", () => {
+    playback.follow();
+    for (const view of shownViews()) if (view.outdated) view.draw();
+    pointing.check();
+  });
+
+  function endMorph(view) {
+    if (!view.standIn?.isOtherMap) return;
+    view.standIn = null;
+    lab.root.querySelector(`[data-morphs="${view.name}"][aria-pressed=true]`)?.setAttribute("aria-pressed", "false");
   }
 
-  setAxes(plot) {
-    const { drawing } = this;
-    for (const [axis, name] of [[plot.below[0], "x"], [plot.left[0], "y"]]) {
-      const visible = drawing.axes.includes(name);
-      axis.setv({ visible, axis_label: drawing[`${name}_label`] || null });
-      plot.center[name === "x" ? 0 : 1].visible = visible;
+  // One map's points go to their places on another map, and at the next press come back.
+  function morph(button) {
+    const [view, other] = [views.get(button.dataset.morphs), views.get(button.dataset.into)];
+    const goes = view.standIn?.isOtherMap !== other.name;
+    endMorph(view);
+    if (goes) view.standIn = { places: other.flat.places, box: other.flat.box, isOtherMap: other.name };
+    button.setAttribute("aria-pressed", String(goes));
+    view.camera = null;
+    view.glideFor(MORPH, "evenly");
+    view.redraw();
+  }
+
+  // A label in a key selects its points, and at the next press lets them go.
+  function selectLabel(button) {
+    const view = views.get(button.dataset.labels);
+    const { drawing, parts } = view;
+    const entry = drawing.key.entries.find((each) => each.style === Number(button.dataset.style));
+    const rows = drawing.cloud
+      ? [...parts.style.keys()].filter((row) => parts.style[row] === entry.style)
+      : drawing.dots.filter((dot) => dot.tip && dot.row != null && dot.color === entry.color && dot.marker === entry.marker).map((dot) => dot.row);
+    acts.select(view, String(rows) === String(view.selection) ? [] : rows);
+  }
+
+  lab.root.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button?.dataset.morphs) morph(button);
+    if (button?.dataset.labels) selectLabel(button);
+  });
+
+  function restyle() {
+    for (const view of views.values()) {
+      view.paper = null;
+      view.redraw();
     }
-    // A new border costs a new layout, so it only ever grows.
-    this.tickRoom = Math.max(this.tickRoom, tickRoom(drawing, this.cloud));
-    plot.min_border_left = drawing.axes.includes("y") ? this.tickRoom + (drawing.y_label ? 16 : 0) : 2;
   }
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal: lab.signal });
+  lab.signal.addEventListener("abort", () => views.forEach((view) => view.canvas?.remove()));
+  showFitsAsTheyRun(lab, () => views.get("map"));
 
-  draw() {
-    if (!this.view) return void (this.building ??= this.build());
-    const { drawing, view } = this;
-    const plot = view.model;
-    this.setAxes(plot);
-    const { width, height } = view.frame.bbox;
-    if (!width || !height) return;
-    this.laidOut = layOut(this, drawing.plays ? moment : null, width, height);
-    plot.x_range.setv(this.laidOut.xRange);
-    plot.y_range.setv(this.laidOut.yRange);
-    for (const { data_source: source } of plot.renderers) {
-      const columns = this.laidOut.layers[source.name];
-      if (columns.x.length || source.data.x.length) source.data = columns;
-    }
-    this.element.classList.toggle("turnable", drawing.turnable);
-    this.outdated = false;
-  }
-
-  turn(across, down) {
-    this.yaw += across;
-    this.pitch += down;
-    this.draw();
-  }
-
-  zoomBy(factor) {
-    this.zoom = Math.min(64, Math.max(1, this.zoom * factor));
-    this.draw();
-  }
-
-  dotAt({ clientX, clientY }) {
-    if (!this.laidOut) return null;
-    const [box, frame] = [this.element.getBoundingClientRect(), this.view.frame.bbox];
-    return this.laidOut.nearest(clientX - box.left - frame.left, clientY - box.top - frame.top, REACH);
-  }
-
-  pointerdown(event) {
-    this.grip = { x: event.clientX, y: event.clientY, dragged: false };
-    if (this.drawing.turnable) this.element.setPointerCapture(event.pointerId);
-  }
-
-  pointermove(event) {
-    const { grip } = this;
-    if (grip && event.buttons && this.drawing.turnable) {
-      const [across, down] = [event.clientX - grip.x, event.clientY - grip.y];
-      if (!grip.dragged && Math.hypot(across, down) < 4) return;
-      this.grip = { x: event.clientX, y: event.clientY, dragged: true };
-      return showTip(null), this.turn(across / 100, down / 100);
-    }
-    const dot = this.dotAt(event);
-    this.element.classList.toggle("over-dot", this.drawing.pickable && dot?.row != null);
-    showTip(dot, event);
-  }
-
-  pointerup(event) {
-    const row = this.grip && !this.grip.dragged ? this.dotAt(event)?.row : null;
-    this.grip = null;
-    if (row != null && this.drawing.pickable) plots.onPick(row);
-  }
-
-  pointerleave() {
-    showTip(null);
-  }
+  return {
+    playback,
+    get: (name) => views.get(name),
+    get drawn() {
+      return !loading && shownViews().every((view) => view.isStill);
+    },
+  };
 }
-
-function showTip(dot, event) {
-  const tip = document.getElementById("tip");
-  tip.hidden = !dot?.tip;
-  if (tip.hidden) return;
-  const [words, canvas] = tip.children;
-  words.textContent = dot.tip;
-  canvas.hidden = !dot.picture;
-  if (dot.picture) {
-    const rows = dot.picture.split(" ");
-    Object.assign(canvas, { width: rows[0].length, height: rows.length });
-    const inks = [...rows.join("")].flatMap((digit) => [0, 0, 0, 17 * parseInt(digit, 16)]);
-    canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(inks), canvas.width), 0, 0);
-  }
-  tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 4)}px`;
-  tip.style.top = `${event.clientY + 14}px`;
-}
-
-const isShown = (view) => document.getElementById(`plot-${view.name}`);
-
-export const plots = {
-  template: null,
-  onPick: null,
-  get: (name) => views.get(name),
-
-  take(name, kind, part) {
-    if (!views.has(name)) views.set(name, new View(name));
-    const view = views.get(name);
-    if (kind === "cloud" && part?.x.length !== view.cloud?.x.length) view.zoom = 1;
-    view[kind === "plot" ? "drawing" : "cloud"] = part;
-    view.outdated = true;
-  },
-
-  get drawn() {
-    return [...views.values()].every((view) => !view.outdated || !isShown(view));
-  },
-
-  draw() {
-    for (const view of views.values()) if (view.outdated && isShown(view)) view.draw();
-  },
-
-  play(shown) {
-    if (!shown && !moment) return;
-    moment = shown;
-    for (const view of views.values()) view.outdated ||= Boolean(view.drawing.plays);
-    if (shown) this.draw();
-  },
-};

@@ -1,41 +1,82 @@
-"""How a cloud of points is colored, and the key to it."""
+"""How points are colored, and the key to it."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from umap_lab.core.types import Floats, Indices
-from umap_lab.figures.drawing import CLASS_COLORS, class_style
+from umap_lab.data.dataset import Column, is_text
+from umap_lab.figures.drawing import FAINT, SOURCE, Entry, Key, Style, class_style
+from umap_lab.figures.palette import RAMP
+from umap_lab.lab.colors import LABEL, SCORES, color_values
 from umap_lab.lab.snapshot import Snapshot
 
-Style = tuple[str, str]
-
-# From dark to light, so that the order survives without color vision
-RAMP = ("#30124e", "#3b4a8f", "#21788e", "#27a383", "#7cc24a", "#dcc81a")
-
-
-def cloud_styles(s: Snapshot, plain: str) -> tuple[Indices, list[Style]]:
-    if (values := _measure(s)) is not None:
-        return np.searchsorted(_bounds(values)[1:-1], values), [(color, "circle") for color in RAMP]
-    if not s.class_names:
-        return s.class_of, [(plain, "circle")]
-    return s.class_of % len(CLASS_COLORS), [class_style(index) for index in range(len(CLASS_COLORS))]
+NO_VALUE: Style = (FAINT, "circle")
+MOST_ENTRIES = 200
+EXTREME = (
+    0.01  # This share of the points at each end take the end's color, so that outliers flatten no scale.
+)
 
 
-def legend(s: Snapshot) -> list[tuple[Style, str]]:
-    if (values := _measure(s)) is not None:
-        return [
-            ((color, "circle"), f"≤ {top:.3g}") for color, top in zip(RAMP, _bounds(values)[1:], strict=True)
-        ]
-    if len(s.class_names) > len(CLASS_COLORS):
-        return [(class_style(0), f"{len(s.class_names):,} labels share {len(CLASS_COLORS)} colors")]
-    return [(class_style(index), name) for index, name in enumerate(s.class_names)]
+@dataclass(frozen=True, eq=False)
+class Coloring:
+    style: Indices  # Each point's place in `styles`; 0 is for points without a value.
+    styles: list[Style]
+    key: Key
 
 
-def _measure(s: Snapshot) -> Floats | None:
-    if s.dataset.hand_sized or s.settings.color == "label":
-        return None
-    return s.graph.calibration.sigma if s.settings.color == "sigma" else s.row(s.inspected).distance
+def coloring_of(s: Snapshot) -> Coloring:
+    """The colors that these settings ask for. They are the same in every view of the points."""
+    color = s.settings.view.color
+    if color == LABEL:
+        return by_label(s.class_of, s.class_names, "")
+    title = SCORES[color].label if color in SCORES else s.settings.shown("color")
+    measured = s.dataset.measured
+    return by_values(color_values(s), title, zero_is_none=bool(measured and color in measured.names))
 
 
-def _bounds(values: Floats) -> Floats:
-    """Each color holds equally many points."""
-    return np.quantile(values, np.linspace(0, 1, len(RAMP) + 1))
+def by_values(values: Column, title: str, zero_is_none: bool = False) -> Coloring:
+    """Text gets a color for each word, and numbers get the ordered scale."""
+    if is_text(values):
+        names = np.unique(values[values != ""])
+        return by_label(np.where(values == "", -1, np.searchsorted(names, values)), names.tolist(), title)
+    if zero_is_none:
+        return _by_number(np.where(values == 0, np.nan, values), title, "not found")
+    return _by_number(values, title, "none")
+
+
+def by_label(label_of: Indices, names: list[str], title: str) -> Coloring:
+    """`label_of` gives each point's place in `names`, or −1."""
+    if not names:
+        return Coloring(np.zeros(len(label_of), dtype=int), [(SOURCE, "circle")], Key())
+    styles = [NO_VALUE, *map(class_style, range(len(names)))]
+    entries = [Entry(name, *styles[n], style=n) for n, name in enumerate(names[:MOST_ENTRIES], 1)]
+    if len(names) > MOST_ENTRIES:
+        entries.append(Entry(f"and {len(names) - MOST_ENTRIES:,} more labels", FAINT, hollow=True))
+    if (label_of < 0).any():
+        entries.append(Entry("no label", *NO_VALUE, style=0))
+    return Coloring(label_of + 1, styles, Key(title, tuple(entries)))
+
+
+def _by_number(values: Floats, title: str, missing: str) -> Coloring:
+    known = np.isfinite(values)
+    style = np.zeros(len(values), dtype=int)
+    styles = [NO_VALUE, *((color, "circle") for color in RAMP)]
+    entries = () if known.all() else (Entry(missing, *NO_VALUE, style=0),)
+    if not known.any():
+        return Coloring(style, styles, Key(title, entries))
+
+    least, most = values[known].min(), values[known].max()
+    low = np.quantile(values[known], EXTREME, method="lower")
+    high = np.quantile(values[known], 1 - EXTREME, method="higher")
+    if low == high:
+        low, high = least, most
+    share = (values[known].clip(low, high) - low) / (high - low or 1)
+    style[known] = 1 + np.rint(share * (len(RAMP) - 1))
+    ends = _end(low, "≤ " if least < low else ""), _end(high, "≥ " if most > high else "")
+    return Coloring(style, styles, Key(title, entries, ends))
+
+
+def _end(value: float, sign: str) -> str:
+    digits = f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+    return sign + digits.replace("-", "−")

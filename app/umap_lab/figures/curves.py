@@ -8,7 +8,6 @@ from umap_lab.core.calibration import decay
 from umap_lab.core.curve import target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.loss import pair_loss
-from umap_lab.data.dataset import HAND_SIZED
 from umap_lab.figures.drawing import (
     ACCENT,
     FAINT,
@@ -23,10 +22,12 @@ from umap_lab.figures.drawing import (
     Line,
     curve,
 )
-from umap_lab.lab.quantities.fidelity import edge_memberships
+from umap_lab.lab import needs
+from umap_lab.lab.quantities.sampling import edge_memberships
 from umap_lab.lab.snapshot import Row, Snapshot
 
 UNIT = (0.0, 1.0)
+MOST_NAMED = 8  # neighbors on one curve
 MOST_EDGES = 3000  # drawn in a scatter of edges
 
 
@@ -56,7 +57,7 @@ def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
     weights = dict(zip(row.kept, decay(row.kept_distances, row.rho, sigma).tolist(), strict=True))
     for j, weight in weights.items():
         drawing.dots.append(Dot(float(row.distance[j]), weight, size=8, tip=ids[j]))
-        if len(row.kept) <= HAND_SIZED // 2:
+        if len(row.kept) <= MOST_NAMED:
             drawing.labels.append(
                 Label(float(row.distance[j]), weight, text=ids[j], gap=8 if j == marked else 5)
             )
@@ -70,21 +71,20 @@ def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool, who
 
     Unless `whole`, the curve itself is left out, since it shows where the search will end.
     """
-    tried, target = row.search[:trials], float(np.log2(row.snapshot.settings.neighbors))
+    tried, target = row.search[:trials], float(np.log2(row.snapshot.settings["neighbors"]))
     widest = max(widest, row.trial_sigma, *(sigma for sigma, _ in tried))
     sigmas = widest * np.linspace(0.02, 1, 40) ** 2
     sums = decay(row.kept_distances, row.rho, sigmas[:, None]).sum(axis=1)
     drawing = Drawing(
         "The row sum, rising with σ through the target log₂ k",
-        lines=[
-            curve([0, widest], [target] * 2, GREY, 1, dashed=True),
-            *[curve(sigmas, sums, SOURCE)] * whole,
-        ],
+        lines=[curve([0, widest], [target] * 2, GREY, 1, dashed=True)],
         labels=[Label(0.85 * widest, target, text="log₂ k", color=GREY, gap=2)],
         dots=[Dot(sigma, row_sum, size=7, tip=f"Trial {n}") for n, (sigma, row_sum) in enumerate(tried, 1)],
         x_label="σ",
         y_label="row sum",
     )
+    if whole:
+        drawing.lines.append(curve(sigmas, sums, SOURCE))
     drawing.labels += [Label(*trial, text=str(n), gap=9) for n, trial in enumerate(tried[:3], 1)]
     drawing.dots.append(
         ring(*(tried[-1] if ring_at_trial else (row.trial_sigma, row.sum_at(row.trial_sigma))))
@@ -124,7 +124,7 @@ def map_curve(s: Snapshot, distances: list[float], marked: float | None = None) 
     drawing = Drawing(
         "The map curve: q falls with map distance, close to its dashed target",
         lines=[
-            curve(samples, target_curve(samples, s.settings.min_dist), GREY, 1.5, dashed=True),
+            curve(samples, target_curve(samples, s.settings["min_dist"]), GREY, 1.5, dashed=True),
             curve(samples, s.curve.q(samples**2), MAP),
         ],
         dots=[
@@ -143,19 +143,21 @@ def map_curve(s: Snapshot, distances: list[float], marked: float | None = None) 
 def loss_by_step(s: Snapshot) -> Drawing:
     steps, losses = s.run.steps[: s.frame + 1], lowered_losses(s)[: s.frame + 1]
     return Drawing(
-        f"The loss from step 0 to step {steps[-1]}",
+        f"The loss over {steps[-1]} iterations",
         lines=[curve(steps, losses, MAP)],
         dots=[Dot(steps[-1], losses[-1], color=MAP, size=9)],
-        x_label="step",
+        x_label="iterations",
         x_span=(0, s.run.steps[-1]),
         y_span=(0, losses[0]),
         plays="losses",
+        settings=s.settings,
     )
 
 
 def lowered_losses(s: Snapshot) -> list[float]:
-    """The loss that this run's solver works on, at every frame."""
-    return (s.run.losses if s.run.sampled_losses is None else s.run.sampled_losses).tolist()
+    """The loss that this run's solver works on, at every frame; none, if the run keeps none."""
+    losses = s.run.losses if s.run.sampled_losses is None else s.run.sampled_losses
+    return [] if losses is None else losses.tolist()
 
 
 def pair_loss_curve(w: float, q: float, loss: float) -> Drawing:
@@ -175,29 +177,32 @@ def pair_loss_curve(w: float, q: float, loss: float) -> Drawing:
 def line_search_curve(s: Snapshot) -> Drawing:
     before = float(s.run.losses[s.frame - 1])
     trials, changes = range(1, len(s.line_search) + 1), [loss - before for _, loss in s.line_search]
-    return Drawing(
+    drawing = Drawing(
         "How much each rate tried would change the loss",
         lines=[curve([0, len(trials) + 1], [0, 0], GREY, 1, dashed=True), curve(trials, changes, FAINT, 1.5)],
-        dots=[
-            *(Dot(n, change, color=MAP, marker="x" if change > 0 else "circle", hollow=change > 0)
-              for n, change in zip(trials, changes, strict=True)),
-            *[ring(trials[-1], changes[-1])] * (changes[-1] <= 0),
-        ],
         x_label="trial",
         y_label="change in loss",
-    )  # fmt: skip
+    )
+    for trial, change in zip(trials, changes, strict=True):
+        refused = change > 0
+        drawing.dots.append(
+            Dot(trial, change, color=MAP, marker="x" if refused else "circle", hollow=refused)
+        )
+    if changes[-1] <= 0:
+        drawing.dots.append(ring(trials[-1], changes[-1]))
+    return drawing
 
 
 def q_against(s: Snapshot, aim: str, words: str) -> Drawing:
     """Every edge's q against what a solver aims it at. On the diagonal, the aim is met."""
     edges = edge_memberships(s)
     shown = slice(None, None, -(-len(edges["q"]) // MOST_EDGES))
-    x, y = edges[aim][shown].copy(), edges["q"][shown].copy()
-    size = 8 if s.dataset.hand_sized else 3
+    places = np.column_stack([edges[aim][shown], edges["q"][shown]])
+    size = 8 if needs.FEW_POINTS(s.settings) else 3
     return Drawing(
         f"Each edge's q against {words}",
         lines=[curve(UNIT, UNIT, INK, 1, dashed=True)],
-        cloud=Cloud(x, y, None, np.zeros(len(x), dtype=int), [(MAP, "circle")], size),
+        cloud=Cloud(places, np.zeros(len(places), dtype=int), [(MAP, "circle")], size),
         x_label=words,
         y_label="q",
     )

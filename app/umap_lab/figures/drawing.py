@@ -1,19 +1,34 @@
 """A picture as plain data, in the coordinates of what it shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from umap_lab.core.types import Floats, Indices
+from umap_lab.data.dataset import Dataset
+from umap_lab.lab.settings import Settings
 
-INK, GREY, FAINT = "#1c2333", "#5d6679", "#b9c0cd"
-SOURCE, MAP, ACCENT = "#0b7078", "#b4530a", "#6d3fc0"
-# A class differs from the next in shape as well as in color.
-CLASS_COLORS = (SOURCE, MAP, ACCENT, "#2f6fd0", "#c2337a", "#5b8a12", "#b38b00", "#7a5540", "#d03434", GREY)
+INK, GREY, FAINT, PALE, PAPER = "#1c2333", "#5d6679", "#b4bccb", "#e8ebf0", "#ffffff"
+SOURCE, MAP, ACCENT = "#0b7a75", "#c4550a", "#6d3fc0"
+CLASS_COLORS = (
+    SOURCE,
+    MAP,
+    ACCENT,
+    "#2563dd",
+    "#c22f7c",
+    "#4f8a10",
+    "#b08900",
+    "#80553a",
+    "#d63030",
+    "#53617d",
+)
+# Where labels outnumber the colors, each further round of them takes another shape.
 CLASS_MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle")
+
+Style = tuple[str, str]  # A color and a marker
 
 
 @dataclass
@@ -25,8 +40,11 @@ class Dot:
     size: float = 10
     marker: str = "circle"
     hollow: bool = False
-    row: int | None = None  # The point that it stands for: a click picks it, and playback moves it.
+    row: int | None = None  # The point that it stands for: a tap picks it, and it moves with that point.
     tip: str = ""
+    name: str = ""  # Written inside the dot, which grows to hold it, or beside it where there is no room
+    surrounds: bool = False  # If so, it is `size` wider than the dot of its point, however wide that is.
+    inspects: bool = False  # Whether it is there only because a point is being inspected
 
 
 @dataclass
@@ -38,7 +56,8 @@ class Line:
     width: float = 1
     dashed: bool = False
     arrow: bool = False
-    rows: tuple[int, int] | None = None  # The points that it joins, for playback
+    rows: tuple[int, int] | None = None  # The points that it joins, and moves with
+    inspects: bool = False
 
 
 @dataclass
@@ -50,20 +69,41 @@ class Label:
     color: str = INK
     gap: float = 8  # Pixels kept clear round the place; the label takes the least crowded side.
     row: int | None = None
+    inspects: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class Cloud:
-    """Thousands of dots, by column."""
+    """Thousands of dots."""
 
-    x: Floats
-    y: Floats
-    z: Floats | None
-    style: Indices  # Each dot's place in `styles`
-    styles: list[tuple[str, str]]  # Color and marker
+    places: Floats  # One row for each dot: x and y, and z if the drawing can be turned
+    style: Indices  # Each dot's place in `styles`. Those of style 0 lie beneath the others.
+    styles: list[Style]
     size: float
-    tips: list[str] = field(default_factory=list)  # One for each dot, if dot n is point n
-    pictures: list[str] = field(default_factory=list)  # Rows of pixels, in hexadecimal digits
+    data: Dataset | None = None  # If dot n is point n of this data, it has its name and any picture.
+    neighbors: Indices | None = None  # Each point's few nearest, shown when the pointer is on it
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    color: str
+    marker: str = "circle"
+    hollow: bool = False
+    style: int | None = None  # The points of this style are the ones that it names.
+    inspects: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    """What the colors and shapes mean. An ordered scale has the words for its two ends."""
+
+    title: str = ""
+    entries: tuple[Entry, ...] = ()
+    ends: tuple[str, str] | None = None
+
+    def with_entries(self, *entries: Entry) -> "Key":
+        return replace(self, entries=self.entries + entries)
 
 
 @dataclass
@@ -73,25 +113,44 @@ class Drawing:
     lines: list[Line] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     cloud: Cloud | None = None
+    key: Key = field(default_factory=Key)
+    settings: Settings | None = None  # What it is a picture of: for a caption, and for playback
+
+    # The frame
     axes: Literal["xy", "x", ""] = "xy"
     equal: bool = False  # One scale for both axes
+    ruler: bool = False  # A bar of known length, in place of axes
     turnable: bool = False
-    pickable: bool = True  # Whether its rows are the current data's, so that a click can pick one
     x_label: str = ""
     y_label: str = ""
     x_span: tuple[float, float] | None = None  # What must be in view, besides all that is drawn
     y_span: tuple[float, float] | None = None
-    plays: Literal["positions", "losses", ""] = ""  # What playback changes in it
-    autoplay: bool = False  # Whether it plays its run up to this step when it first appears
+
+    # Playback
+    plays: Literal["positions", "losses", ""] = ""  # What it changes in the drawing
+    stops: tuple[int, ...] = ()  # The steps at which Play may come to rest, if not at all of them
+    autoplay: bool = False  # Whether the run plays by itself when it first appears
+
+    # Gestures
     rows_of: str = ""  # Names the points that its rows stand for. Plots of the same points are linked.
+    pickable: bool = True  # Whether those are the current points, so that a gesture can pick or select them
     tap: Literal["pick", "draw", ""] = "pick"  # With "draw", a tap on empty space asks for a new point.
     lasso: bool = False  # Whether dragging draws a lasso from the start, with no button pressed
     drag: Literal["map", "source", ""] = ""  # What the page is told has moved, when a dot is dragged
     hover: bool = False  # Whether the page is told which point the pointer is on
     selection: Sequence[int] = ()  # Rows that stand out
     rival: Sequence[int] = ()  # A second group, set against the selection
-    title: str = ""  # These two go on a saved picture.
-    caption: str = ""
+
+
+def unmarked(drawing: Drawing) -> Drawing:
+    """Without the marks of the inspected point."""
+    return replace(
+        drawing,
+        dots=[dot for dot in drawing.dots if not dot.inspects],
+        lines=[line for line in drawing.lines if not line.inspects],
+        labels=[label for label in drawing.labels if not label.inspects],
+        key=replace(drawing.key, entries=tuple(entry for entry in drawing.key.entries if not entry.inspects)),
+    )
 
 
 def curve(x: ArrayLike, y: ArrayLike, color: str, width: float = 2, dashed: bool = False) -> Line:
@@ -99,5 +158,10 @@ def curve(x: ArrayLike, y: ArrayLike, color: str, width: float = 2, dashed: bool
     return Line(xs, ys, color=color, width=width, dashed=dashed)
 
 
-def class_style(index: int) -> tuple[str, str]:
-    return CLASS_COLORS[index % len(CLASS_COLORS)], CLASS_MARKERS[index % len(CLASS_MARKERS)]
+def class_style(index: int) -> Style:
+    round_, place = divmod(index, len(CLASS_COLORS))
+    return CLASS_COLORS[place], CLASS_MARKERS[round_ % len(CLASS_MARKERS)]
+
+
+def faded(color: str, opacity: float) -> str:
+    return f"{color[:7]}{round(255 * opacity):02x}"

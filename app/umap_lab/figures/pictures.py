@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from umap_lab.data.dataset import dense
 from umap_lab.figures import curves, forces, points
-from umap_lab.figures.drawing import ACCENT, FAINT, INK, SOURCE, Dot, Drawing, Label, Line, curve
+from umap_lab.figures.drawing import ACCENT, INK, SOURCE, Cloud, Dot, Drawing, Label, Line, curve, faded
+from umap_lab.lab import needs
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, look_up
 from umap_lab.lab.quantities.instruments import rival_row
@@ -44,7 +46,7 @@ def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> D
 
 def _feature(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
     i, f = ref.args
-    values = (s.dataset.points if ref.name == "feature" else s.features)[:, f]
+    values = dense((s.dataset.points if ref.name == "feature" else s.features)[:, [f]]).ravel()
     return Drawing(
         f"{s.ids[i]} among all values of {s.dataset.features[f]}",
         [
@@ -59,7 +61,7 @@ def _feature(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
 
 
 def _gaps(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
-    gaps = np.abs(np.subtract(*s.features[about]))
+    gaps = np.abs(np.subtract(*dense(s.features[about])))
     widest = sorted(np.argsort(-gaps)[:4])
     return _bars(
         "The gap in each feature", [(f"gap in {s.dataset.features[f]}", float(gaps[f])) for f in widest]
@@ -99,7 +101,7 @@ def _rival(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
 
 
 def _target(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
-    k = s.settings.neighbors
+    k = s.settings["neighbors"]
     ks = np.linspace(2, max(16, 1.5 * k), 30)
     dot = Dot(k, float(np.log2(k)), color=ACCENT)
     return Drawing("log₂ k against k", [dot], [curve(ks, np.log2(ks), SOURCE)], x_label="k", y_span=(0, 1))
@@ -107,13 +109,14 @@ def _target(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
 
 def _small(drawing: Drawing) -> Drawing:
     """A card has room for the points and their lines only."""
-    drawing = replace(drawing, axes="", x_label="", y_label="")
+    drawing = replace(drawing, axes="", ruler=False, x_label="", y_label="")
     drawing.dots = [replace(dot, size=0.7 * dot.size) for dot in drawing.dots]
     drawing.lines = [replace(line, width=0.6 * line.width) for line in drawing.lines]
     if cloud := drawing.cloud:
         every = slice(None, None, -(-len(cloud.x) // MOST_DOTS))
-        places = zip(cloud.x[every].tolist(), cloud.y[every].tolist(), strict=True)
-        drawing.dots[:0] = [Dot(x, y, color=FAINT, size=3) for x, y in places]
+        styles = [(faded(color, 0.45), marker) for color, marker in cloud.styles]
+        drawing.cloud = Cloud(cloud.places[every], cloud.style[every], styles, 3)
+        drawing.selection = drawing.rival = ()
     return drawing
 
 
@@ -131,11 +134,15 @@ def calculator_loss(s: Snapshot) -> Drawing:
 
 
 def calculator_curve(s: Snapshot) -> Drawing:
-    return curves.map_curve(s, [s.settings.pair_distance], s.settings.pair_distance)
+    return curves.map_curve(s, [s.settings.scratch.pair_distance], s.settings.scratch.pair_distance)
 
 
 def _forces(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
-    return forces.tip_to_tail(s.row(about[0])) if s.dataset.hand_sized else _small(points.map_of(s, about))
+    return (
+        forces.tip_to_tail(s.row(about[0]))
+        if needs.FEW_POINTS(s.settings)
+        else _small(points.map_of(s, about))
+    )
 
 
 PICTURES: dict[str, Picture] = {

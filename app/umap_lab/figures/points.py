@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from umap_lab.core.distances import unit_of
 from umap_lab.core.types import Floats
 from umap_lab.data.notation import fixed, listed
-from umap_lab.figures.coloring import cloud_styles
+from umap_lab.figures.coloring import Coloring, coloring_of
 from umap_lab.figures.drawing import (
     ACCENT,
     FAINT,
@@ -18,118 +17,150 @@ from umap_lab.figures.drawing import (
     Cloud,
     Dot,
     Drawing,
+    Entry,
     Label,
     Line,
     class_style,
+    faded,
 )
+from umap_lab.figures.source import source_coordinates
+from umap_lab.lab import needs
 from umap_lab.lab.preparation import OUTLIER
-from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 Marked = Sequence[int]  # The point or pair that a card is about
 
-
-def source_coordinates(s: Snapshot) -> Floats:
-    """Three columns to draw: the features, or the first three principal components of more."""
-
-    def project() -> Floats:
-        centred = (s.features - s.features.mean(axis=0)) / (unit := unit_of(s.features))
-        return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-4:-1] * unit
-
-    if s.features.shape[1] <= 3:
-        return _in_3d(s.features)
-    return s.remember("projection", Role.GRAPH, project)
+DOT, RING = 13, 12  # The least width of a named dot, and how much wider a ring round it is
+NEIGHBORS_SHOWN = 5
+MOST_EDGES = 3000
+NEIGHBOR_MARKS = (
+    Entry("lost neighbor", INK, "square", hollow=True, inspects=True),
+    Entry("false neighbor", INK, "x", hollow=True, inspects=True),
+)
 
 
 def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawing:
-    places, width, i = source_coordinates(s), s.features.shape[1], s.inspected
+    places = source_coordinates(s)
+    width = places.shape[1]
+    names = [*s.dataset.features[:2], ""] if width <= 2 and needs.FEATURES(s.settings) else ["", ""]
+    if s.settings["standardize"] == "yes":
+        names = [name and f"{name}, standardized" for name in names]
     drawing = Drawing(
-        f"The {len(s.ids)} source points" + f" and their {s.graph.edges} edges" * edges,
+        f"The {len(s.ids):,} source points",
         axes="x" if width == 1 else "xy" if width == 2 else "",
         equal=width > 1,
         turnable=width > 2,
-        x_label=s.dataset.features[0] if width <= 2 else "",
-        y_label=s.dataset.features[1] if width == 2 else "",
+        x_label=names[0],
+        y_label=names[1],
         y_span=(-0.3, 1) if width == 1 else None,
     )
-    join = _arc if width == 1 else _segment
-    for first, second, weight in _edges_to_draw(s) if edges else ():
-        color = SOURCE if i in (first, second) else FAINT
-        drawing.lines.append(join(places, first, second, color, 0.5 + 2 * weight))
-    drawing.lines.sort(key=lambda line: line.color == SOURCE)
+    if edges and (needs.FEW_POINTS(s.settings) or needs.FLAT(s.settings)):
+        drawing.description += f" and their {s.graph.edges:,} edges"
+        drawing.lines += all_edges(s, places)
+    elif edges and s.marks_shown:
+        drawing.lines += _spokes(s, places)
     if len(set(marked)) == 2:
-        drawing.lines.append(join(places, marked[0], marked[1], ACCENT, 2))
-    _add_points(drawing, s, places, SOURCE, marked, label_all=s.dataset.hand_sized)
+        drawing.lines.insert(0, band(places, *marked[:2]))
+    _add_points(drawing, s, places, marked)
     return drawing
 
 
 def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: bool = True) -> Drawing:
-    places, row = _in_3d(s.positions), s.row(s.inspected)
-    joined = row.joined if spokes else []
+    places, is_fitted = s.positions, needs.FRAMES(s.settings)
     drawing = Drawing(
-        f"The map at step {s.settings.iterations}"
-        + f", with spokes from {s.settings.point} to {listed([s.ids[j] for j in joined])}" * bool(joined),
+        f"The map after {s.settings['iterations']} iterations" if is_fitted else "The map",
+        axes="",
         equal=True,
-        plays="positions",
+        ruler=s.dataset.picture is None,
+        plays="positions" if is_fitted else "",
     )
     if len(set(marked)) == 2:
-        drawing.lines.append(_segment(places, marked[0], marked[1], "#d9c9f7", 9))
-    for j in joined:
-        spoke = _segment(places, row.i, j, SOURCE, 1 + 3 * float(row.w[j]))
-        spoke.dashed = True
-        if not s.dataset.hand_sized:  # In a crowd, full-width spokes would hide the points.
-            spoke.color, spoke.width = INK, spoke.width / 2.5
-        drawing.lines.append(spoke)
-    _add_points(drawing, s, places, MAP, marked, label_all and s.dataset.hand_sized)
-    if not s.dataset.hand_sized and spokes:
-        drawing.dots += [Dot(*_at(places, j), INK, 8, "square", True, j) for j in row.lost]
-        drawing.dots += [Dot(*_at(places, j), INK, 7, "x", True, j) for j in row.false]
+        drawing.lines.append(band(places, *marked[:2]))
+    _add_points(drawing, s, places, marked, label_all)
+    if spokes and s.marks_shown:
+        _add_neighborhood(drawing, s)
     _add_new_points(drawing, s)
     return drawing
 
 
 def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawing:
     """Points along their one feature, or by distance from the inspected point, with its two directions."""
-    row, single = s.row(s.inspected), s.features.shape[1] == 1
-    places = _in_3d(s.features if single else row.distance[:, None])
+    row, single, name = s.row(s.inspected), s.features.shape[1] == 1, s.ids[s.inspected]
+    places = source_coordinates(s) if single else row.distance[:, None]
     drawing = Drawing(
-        "The points on a number line"
-        + f", with the weights that {s.settings.point} gives above it and receives below it" * weights,
+        "The points on a number line",
         axes="x",
-        x_label=s.dataset.features[0] if single else f"distance from {s.settings.point}",
+        x_label=source_graph(s, edges=False).x_label if single else f"distance from {name}",
         y_span=(-0.8, 0.8),
     )
+    if weights:
+        drawing.description += f", with the weights that {name} gives above it and receives below it"
     for j in row.others if weights else ():
         for first, second, side, color in ((row.i, j, 1, SOURCE), (j, row.i, -1, MAP)):
             if weight := float(s.row(first).u[second]):
-                arc = _arc(places, first, second, color, 0.75 + 2.5 * weight, side)
+                arc = _arc(places, first, second, color, 1 + 3.5 * weight, side)
                 # The arcs bunch at the inspected point, so heads go on top and weights at the far end.
                 top, near_j = len(arc.x) // 2 + 1, len(arc.x) // 4 * (-1 if second == j else 1)
                 drawing.lines += [arc, replace(arc, x=arc.x[:top], y=arc.y[:top], arrow=True)]
                 drawing.labels.append(Label(arc.x[near_j], arc.y[near_j], 0, fixed(weight, 2), color, gap=6))
-    _add_points(drawing, s, places, INK, marked, label_all=True)
+    _add_points(drawing, s, places, marked)
     return drawing
 
 
-def _edges_to_draw(s: Snapshot) -> list[tuple[int, int, float]]:
-    if s.dataset.hand_sized:
-        return list(zip(*(column.tolist() for column in s.edges), strict=True))
-    row = s.row(s.inspected)
-    return [(row.i, j, float(row.w[j])) for j in row.joined]
+def cloud_of(places: Floats, coloring: Coloring, description: str) -> Drawing:
+    """Any positions in any colors, as a calm map."""
+    cloud = Cloud(places, coloring.style, coloring.styles, dot_size(len(places)))
+    return Drawing(description, cloud=cloud, key=coloring.key, axes="", equal=True, pickable=False)
 
 
-def _in_3d(places: Floats) -> Floats:
-    return np.hstack([places, np.zeros((len(places), 3 - places.shape[1]))])
+def dot_size(count: int) -> float:
+    return float(np.clip(230 / np.sqrt(count), 2, 9))
 
 
-def _at(places: Floats, row: int) -> tuple[float, float, float]:
-    x, y, z = places[row].tolist()
+def all_edges(s: Snapshot, places: Floats) -> list[Line]:
+    """Each edge, the heavier the wider, with the inspected point's dark and on top."""
+    inspected, widest = s.inspected if s.marks_shown else None, 4.5 if needs.FEW_POINTS(s.settings) else 1.5
+    edges, own = [], []
+    for first, second, weight in zip(*(column[:MOST_EDGES].tolist() for column in s.edges), strict=True):
+        edges.append(join(places, first, second, FAINT, widest * (0.22 + 0.78 * weight)))
+        if inspected in (first, second):
+            own.append(replace(edges[-1], color=INK, inspects=True))
+    return edges + own
+
+
+def join(places: Floats, first: int, second: int, color: str, width: float, dashed: bool = False) -> Line:
+    """A line between two points; an arc, where all lie on one line."""
+    if places.shape[1] == 1:
+        return _arc(places, first, second, color, width)
+    x, y, z = map(list, zip(at(places, first), at(places, second), strict=True))
+    return Line(x, y, z, color, width, dashed, rows=(first, second))
+
+
+def band(places: Floats, first: int, second: int, color: str = ACCENT) -> Line:
+    """A wide, pale line, to go beneath the others and single out a pair."""
+    return replace(join(places, first, second, faded(color, 0.25), 13), inspects=True)
+
+
+def at(places: Floats, row: int) -> tuple[float, float, float]:
+    x, y, z, *_ = *places[row].tolist(), 0.0, 0.0
     return x, y, z
 
 
-def _segment(places: Floats, first: int, second: int, color: str, width: float) -> Line:
-    x, y, z = map(list, zip(_at(places, first), _at(places, second), strict=True))
-    return Line(x, y, z, color, width, rows=(first, second))
+def places_of(drawing: Drawing) -> Floats:
+    """Where each point stands in a drawing of points."""
+    if drawing.cloud:
+        return drawing.cloud.places
+    by_row = {dot.row: (dot.x, dot.y, dot.z) for dot in drawing.dots if dot.row is not None}
+    return np.array([by_row[row] for row in range(len(by_row))])
+
+
+def ring(places: Floats, row: int, color: str = INK, size: float = RING, marker: str = "circle") -> Dot:
+    return Dot(*at(places, row), color, size, marker, hollow=True, row=row, surrounds=True, inspects=True)
+
+
+def halo(places: Floats, row: int, color: str = ACCENT, size: float = 22) -> Dot:
+    """A pale disc, to go beneath a point's dot."""
+    return Dot(*at(places, row), faded(color, 0.2), size, row=row, surrounds=True, inspects=True)
 
 
 def _arc(places: Floats, first: int, second: int, color: str, width: float, side: int = 1) -> Line:
@@ -140,55 +171,60 @@ def _arc(places: Floats, first: int, second: int, color: str, width: float, side
     return Line(x.tolist(), y.tolist(), None, color, width)
 
 
-def _add_points(
-    drawing: Drawing, s: Snapshot, places: Floats, color: str, marked: Marked, label_all: bool
-) -> None:
-    i = s.inspected
-    if s.dataset.hand_sized:
-        for j in range(len(places)):
-            own_color, marker = class_style(s.class_of[j]) if s.dataset.classes else (color, "circle")
-            drawing.dots.append(Dot(*_at(places, j), own_color, 11, marker, row=j, tip=s.ids[j]))
+def _spokes(s: Snapshot, places: Floats) -> list[Line]:
+    """The inspected point's edges. In a crowd, wide ones would hide the points."""
+    row, few = s.row(s.inspected), needs.FEW_POINTS(s.settings)
+    widest = 4.5 if few else 1.5
+    spokes = (join(places, row.i, j, INK, widest * (0.25 + 0.75 * float(row.w[j])), few) for j in row.joined)
+    return [replace(spoke, inspects=True) for spoke in spokes]
+
+
+def _add_neighborhood(drawing: Drawing, s: Snapshot) -> None:
+    row, places = s.row(s.inspected), s.positions
+    drawing.lines += _spokes(s, places)
+    drawing.description += f", with spokes from {s.ids[row.i]} to {listed([s.ids[j] for j in row.joined])}"
+    if drawing.cloud:
+        drawing.dots += [Dot(*at(places, j), INK, 9, "square", True, j, inspects=True) for j in row.lost]
+        drawing.dots += [Dot(*at(places, j), INK, 7, "x", True, j, inspects=True) for j in row.false]
+        drawing.key = drawing.key.with_entries(*NEIGHBOR_MARKS)
+
+
+def _add_points(drawing: Drawing, s: Snapshot, places: Floats, marked: Marked, named: bool = True) -> None:
+    """The points themselves, in the colors that they have in every view, with any marks on them."""
+    view, coloring = s.settings.view, coloring_of(s)
+    drawing.settings, drawing.key = s.settings, coloring.key
+    drawing.selection, drawing.rival = view.selection, view.rival
+    drawing.hover = view.color == "distance" and needs.MANY_POINTS(s.settings)
+    ringed = [s.inspected] if s.marks_shown else []
+    singled_out = list(dict.fromkeys([*ringed, *marked]))
+    drawing.dots += [halo(places, j) for j in singled_out if j not in ringed]
+
+    if needs.FEW_POINTS(s.settings):
+        drawing.rows_of = ",".join(s.ids)
+        for j, name in enumerate(s.ids):
+            color, marker = coloring.styles[coloring.style[j]]
+            written = name if named or j in singled_out else ""
+            drawing.dots.append(Dot(*at(places, j), color, DOT, marker, row=j, tip=name, name=written))
     else:
-        x, y, z = np.ascontiguousarray(places.T, dtype=float)
-        size = float(np.clip(150 / np.sqrt(len(places)), 2.5, 7))
-        drawing.cloud = Cloud(
-            x, y, z if drawing.turnable else None, *cloud_styles(s, color), size, *_hover(s)
-        )
-    drawing.dots.append(Dot(*_at(places, i), INK, 22, hollow=True, row=i))
-    drawing.dots += [Dot(*_at(places, j), ACCENT, 18, "square", True, j) for j in set(marked) - {i}]
-    for j in dict.fromkeys([i, *marked, *range(len(s.ids) * label_all)]):
-        gap = 13 if j in marked or (places[j] == places[i]).all() else 7
-        drawing.labels.append(Label(*_at(places, j), s.ids[j], INK, gap, j))
-
-
-def _hover(s: Snapshot) -> tuple[list[str], list[str]]:
-    """Each point's name, and its picture if its features are pixels."""
-
-    def describe() -> tuple[list[str], list[str]]:
-        data = s.dataset
-        tips = [f"{name} · {label}" for name, label in zip(s.ids, data.classes or (), strict=False)] or [
-            *s.ids
-        ]
-        if data.picture is None:
-            return tips, []
-        shades = np.rint(15 * data.points / data.points.max()).astype(int).reshape(-1, *data.picture)
-        return tips, [
-            " ".join("".join(f"{ink:x}" for ink in row) for row in image) for image in shades.tolist()
-        ]
-
-    return s.remember("hover", Role.SOURCE, describe)
+        drawing.rows_of = f"{s.dataset.name} {len(s.ids)}"
+        if places.shape[1] == 1:
+            places = np.column_stack([places, np.zeros(len(places))])
+        drawing.cloud = Cloud(places, coloring.style, coloring.styles, dot_size(len(places)), s.dataset)
+        if s.dataset.picture:
+            drawing.cloud.neighbors = s.graph.neighbors.indices[:, :NEIGHBORS_SHOWN]
+        drawing.labels += [Label(*at(places, j), s.ids[j], INK, 13, j, inspects=True) for j in singled_out]
+    drawing.dots += [ring(places, j) for j in ringed]
 
 
 def _add_new_points(drawing: Drawing, s: Snapshot) -> None:
     if s.placement is None:
         return
     prepared = s.settings.prepared
-    for name, label, (x, y) in zip(
-        prepared.new_ids, prepared.new_classes, s.placement.positions.tolist(), strict=True
-    ):
+    places = s.placement.positions.tolist()
+    for name, label, (x, y) in zip(prepared.new_ids, prepared.new_classes, places, strict=True):
         color = class_style(s.class_names.index(label))[0] if label in s.class_names else INK
-        drawing.dots.append(
-            Dot(x, y, 0, color, 22 if label == OUTLIER else 13, "star", tip=f"New: {name} {label}")
-        )
+        size = 24 if label == OUTLIER else 15
+        drawing.dots.append(Dot(x, y, 0, color, size, "star", tip=f"New: {name} {label}"))
         if label == OUTLIER:
             drawing.labels.append(Label(x, y, 0, OUTLIER, gap=12))
+    drawing.key = drawing.key.with_entries(Entry("new point", INK, "star"))

@@ -1,16 +1,21 @@
 """A drawing as SVG: for cards, print and downloads, where nothing needs to move."""
 
 import math
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
 from markupsafe import Markup, escape
 
 from umap_lab.data.notation import short
-from umap_lab.figures.drawing import GREY, Dot, Drawing, Label, Line
+from umap_lab.figures.drawing import ACCENT, GREY, INK, PALE, PAPER, Cloud, Dot, Drawing, Line, Style
+from umap_lab.figures.layout import Box, Frame, Turn, extent, flattened, name_labels, place_labels
+from umap_lab.figures.palette import themed
+from umap_lab.figures.sprites import tinted_url
 
-Box = tuple[float, float, float, float]
-FONT, FAMILY = 11, 'font-family="Inter, sans-serif"'
+FONT, FAMILY = 11, 'font-family="Inter, Helvetica, Arial, sans-serif"'
+NAMED_DOT, LONGEST_INSIDE = 2.3, 3  # A dot with its name inside is this many font sizes wide.
+UNSELECTED = 0.2  # The opacity of the points outside a selection
 # Outlines on a circle of radius 1
 SHAPES: dict[str, list[tuple[float, float]]] = {
     "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
@@ -32,153 +37,190 @@ def ticks(low: float, high: float, most: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
+def paint(part: str, color: str) -> str:
+    """A fill or a stroke. Slide programs do not read an opacity that is part of the color."""
+    opacity = f' {part}-opacity="{int(color[7:], 16) / 255:.2f}"' if len(color) == 9 else ""
+    return f'{part}="{color[:7] if opacity else color}"{opacity}'
+
+
 def marker(dot: Dot, x: float, y: float) -> str:
     radius = dot.size / 2
-    paint = f'fill="none" stroke="{dot.color}" stroke-width="1.5"' if dot.hollow else f'fill="{dot.color}"'
+    ink = (
+        f'fill="none" {paint("stroke", dot.color)} stroke-width="1.5"'
+        if dot.hollow
+        else paint("fill", dot.color)
+    )
     if dot.marker not in SHAPES:
-        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {paint}/>'
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {ink}/>'
     corners = " ".join(f"{x + dx * radius:.1f},{y + dy * radius:.1f}" for dx, dy in SHAPES[dot.marker])
-    return f'<polygon points="{corners}" {paint}/>'
+    return f'<polygon points="{corners}" {ink}/>'
+
+
+def text(x: float, y: float, words: str, style: str = 'text-anchor="middle"', color: str = GREY) -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" fill="{color}" {style}>{escape(words)}</text>' if words else ""
+
+
+def image(url: str, x: float, y: float, size: float) -> str:
+    return f'<image x="{x:.1f}" y="{y:.1f}" width="{size:g}" height="{size:g}" href="{url}"/>'
 
 
 def swatch(color: str, shape: str, hollow: bool = False) -> Markup:
-    inside = marker(Dot(0, 0, color=color, size=9, marker=shape, hollow=hollow), 6, 6)
+    inside = marker(Dot(0, 0, color="currentColor", size=9, marker=shape, hollow=hollow), 6, 6)
     return Markup(
-        f'<svg class="swatch" viewBox="0 0 12 12" width="12" height="12" aria-hidden="true">{inside}</svg>'
+        f'<svg class="swatch" viewBox="0 0 12 12" width="12" height="12" style="color: {themed(color)}" '
+        f'aria-hidden="true">{inside}</svg>'
     )
 
 
-def svg(drawing: Drawing, width: int = 280, height: int = 110, cloud: bool = False) -> Markup:
-    sheet = _Sheet(drawing, width, height, cloud)
-    body = "".join(
-        [
-            *sheet.axes(),
-            *sheet.cloud,
-            *map(sheet.line, drawing.lines),
-            *map(sheet.dot, drawing.dots),
-            *map(sheet.label, drawing.labels),
-        ]
+def svg(drawing: Drawing, width: int = 280, height: int = 110, margin: float | None = None) -> Markup:
+    """A figure to stand in a page."""
+    drawing = flattened(drawing, Turn())
+    shown = (
+        None if margin is None else Frame.round(extent(drawing), width, height, drawing.equal, margin).shown
     )
+    return figure(Sheet(drawing, width, height, shown=shown).body(), drawing.description, width, height)
+
+
+def figure(body: str, description: str, width: int, height: int) -> Markup:
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="figure" viewBox="0 0 {width} {height}" role="img" '
-        f'aria-label="{escape(drawing.description)}" {FAMILY} font-size="{FONT}">{body}</svg>'
+        f'aria-label="{escape(description)}" {FAMILY}>{body}</svg>'
     )
 
 
-def poster(drawing: Drawing, caption: str, key: list[tuple[tuple[str, str], str]]) -> Markup:
-    """A drawing at full size, as a file of its own, with a caption and a key."""
-    entries = "".join(
-        marker(Dot(0, 0, color=color, marker=shape), 830, 30 + 22 * n)
-        + f'<text x="842" y="{34 + 22 * n}">{escape(name)}</text>'
-        for n, ((color, shape), name) in enumerate(key)
-    )
-    inner = str(svg(drawing, 800, 600, cloud=True)).replace(
-        "<svg ", '<svg x="10" y="10" width="800" height="600" ', 1
-    )
-    return Markup(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="1000" height="650" {FAMILY} font-size="13">'
-        f'<rect width="1000" height="650" fill="white"/>{inner}{entries}'
-        f'<text x="20" y="635">{escape(caption)}</text></svg>'
-    )
+class Sheet:
+    """One flat drawing in a rectangle of pixels: all of it, or the part that is `shown`."""
 
+    def __init__(
+        self, drawing: Drawing, width: float, height: float, font: float = FONT, shown: Box | None = None
+    ) -> None:
+        self.drawing = drawing
+        self.width, self.height, self.font = width, height, font
+        self.left = font * (4 if drawing.y_label else 2.8) if "y" in drawing.axes else 0
+        below = font * (2.6 if drawing.x_label else 1.5) if drawing.axes else 0
+        margin = 0 if shown else font * (1.8 if drawing.equal else 0.9)
+        box = shown or extent(drawing)
+        self.frame = Frame.round(box, width - self.left, height - below, drawing.equal, margin)
 
-def _extent(values: list[float]) -> tuple[float, float]:
-    """The middle and the half-width, never 0."""
-    low, high = min(values), max(values)
-    return low / 2 + high / 2, max(high / 2 - low / 2, 1e-9 * abs(low)) or 1
+    def body(self, pictures: Sequence[int] = (), picture_size: float = 0) -> str:
+        """`pictures` are the rows of a cloud to draw as their pictures."""
+        drawing, frame = self.drawing, self.frame
+        marks = [
+            *(self._cloud(drawing.cloud, pictures, picture_size) if drawing.cloud else ()),
+            *map(self._line, drawing.lines),
+            *self._dots_and_labels(),
+            *(self._ruler() if drawing.ruler else ()),
+        ]
+        # An inner svg element cuts off whatever lies outside it.
+        box = f'x="{self.left:g}" width="{frame.width:g}" height="{frame.height:g}"'
+        return f'<g font-size="{self.font:g}">{"".join(self._axes())}<svg {box}>{"".join(marks)}</svg></g>'
 
-
-class _Sheet:
-    def __init__(self, drawing: Drawing, width: int, height: int, with_cloud: bool) -> None:
-        self.drawing, self.width, self.height = drawing, width, height
-        self.left = 30 + 12 * bool(drawing.y_label) if "y" in drawing.axes else 2
-        self.bottom = height - (16 + 12 * bool(drawing.x_label) if drawing.axes else 2)
-        cloud = drawing.cloud if with_cloud else None
-        many = [] if cloud is None else [
-            Dot(x, y, 0, cloud.styles[n][0], cloud.size, cloud.styles[n][1])
-            for x, y, n in zip(cloud.x.tolist(), cloud.y.tolist(), cloud.style.tolist(), strict=True)
-        ]  # fmt: skip
-        dots, lines = drawing.dots + many, drawing.lines
-        self.x0, half_x = _extent(
-            [*(d.x for d in dots), *(x for n in lines for x in n.x), *(drawing.x_span or ())]
-        )
-        self.y0, half_y = _extent(
-            [*(d.y for d in dots), *(y for n in lines for y in n.y), *(drawing.y_span or ())]
-        )
-        pad = 18 if drawing.equal else 9
-        self.x_scale = ((width - self.left) / 2 - pad) / half_x
-        self.y_scale = (self.bottom / 2 - pad) / half_y
-        if drawing.equal:
-            self.x_scale = self.y_scale = min(self.x_scale, self.y_scale)
-        self.cloud = [self.dot(dot) for dot in many]
-        self.taken: list[Box] = [self._box(*self.place(d.x, d.y), d.size, d.size) for d in drawing.dots[-40:]]
-        for line in lines[:40]:
-            places = [self.place(x, y) for x, y in zip(line.x, line.y, strict=True)]
-            for (x0, y0), (x1, y1) in pairwise(places):
-                count = 1 + int(math.hypot(x1 - x0, y1 - y0) / 16)
-                shares = (n / count for n in range(count))
-                self.taken += [self._box(x0 + t * (x1 - x0), y0 + t * (y1 - y0), 2, 2) for t in shares]
-
-    def place(self, x: float, y: float) -> tuple[float, float]:
-        return (self.left + self.width) / 2 + (x - self.x0) * self.x_scale, self.bottom / 2 - (
-            y - self.y0
-        ) * self.y_scale
-
-    def axes(self) -> Iterator[str]:
-        drawing, left, bottom = self.drawing, self.left, self.bottom
+    def _axes(self) -> Iterator[str]:
+        drawing, frame, left, font = self.drawing, self.frame, self.left, self.font
+        shown, bottom = frame.shown, frame.height
         if "x" in drawing.axes:
-            reach = ((self.width - left) / 2 - 8) / self.x_scale
-            for x in ticks(self.x0 - reach, self.x0 + reach, self.width / 40):
-                at = self.place(x, 0)[0]
-                yield f'<path d="M{at:.1f} 0V{bottom}" stroke="#e8ebf0"/>' + self._text(
-                    at, bottom + 12, short(x)
-                )
-            yield self._text((left + self.width) / 2, self.height - 3, drawing.x_label)
+            for x in ticks(shown.left, shown.right, frame.width / (3.6 * font)):
+                at = left + frame.pixels(x, 0)[0]
+                if font < at < self.width - font:
+                    yield f'<path d="M{at:.1f} 0V{bottom:g}" stroke="{PALE}"/>'
+                    yield text(at, bottom + 1.1 * font, short(x))
+            yield text(left + frame.width / 2, self.height - 0.3 * font, drawing.x_label)
         if "y" in drawing.axes:
-            reach = (bottom / 2 - 5) / self.y_scale
-            for y in ticks(self.y0 - reach, self.y0 + reach, max(3, bottom / 35)):
-                at = self.place(0, y)[1]
-                yield f'<path d="M{left} {at:.1f}H{self.width}" stroke="#e8ebf0"/>'
-                yield self._text(left - 4, at + 4, short(y), 'text-anchor="end"')
-            yield self._text(-bottom / 2, 10, drawing.y_label, 'text-anchor="middle" transform="rotate(-90)"')
+            for y in ticks(shown.bottom, shown.top, max(3.5, bottom / (3 * font))):
+                at = frame.pixels(0, y)[1]
+                if at > font / 2:
+                    yield f'<path d="M{left:g} {at:.1f}H{self.width:g}" stroke="{PALE}"/>'
+                    yield text(left - 4, at + 0.35 * font, short(y), 'text-anchor="end"')
+            yield text(-bottom / 2, font, drawing.y_label, 'text-anchor="middle" transform="rotate(-90)"')
 
-    def dot(self, dot: Dot) -> str:
-        return marker(dot, *self.place(dot.x, dot.y))
+    def _ruler(self) -> Iterator[str]:
+        frame, font = self.frame, self.font
+        across = frame.shown.right - frame.shown.left
+        length = 10.0 ** math.floor(math.log10(across / 3))
+        end, y = font + frame.width * length / across, frame.height - font
+        yield f'<path d="M{font:g} {y:g}H{end:.1f}" stroke="{GREY}" stroke-width="1.5"/>'
+        yield text(end + font / 2, y + 0.35 * font, f"{short(length)} unit{'' if length == 1 else 's'}", "")
 
-    def line(self, line: Line) -> str:
-        places = [self.place(x, y) for x, y in zip(line.x, line.y, strict=True)]
+    def _cloud(self, cloud: Cloud, pictures: Sequence[int], picture_size: float) -> Iterator[str]:
+        frame, drawing = self.frame, self.drawing
+        places = frame.pixels(cloud.places[:, 0], cloud.places[:, 1])
+        in_view = ((places >= 0) & (places <= (frame.width, frame.height))).all(axis=1)
+        chosen = np.zeros(len(places), dtype=bool)
+        for rows, outline in ((drawing.selection, INK), (drawing.rival, ACCENT)):
+            chosen[list(rows)] = True
+            yield _stipple(places[list(rows)], (outline, "circle"), cloud.size + 2)
+        quiet = UNSELECTED if chosen.any() or pictures else 0.85
+        for rows_shown, opacity in ((in_view & ~chosen, quiet), (in_view & chosen, 1)):
+            yield f'<g stroke-opacity="{opacity}" fill-opacity="{opacity}">'
+            for style in np.unique(cloud.style[rows_shown]):
+                yield _stipple(places[rows_shown & (cloud.style == style)], cloud.styles[style], cloud.size)
+            yield "</g>"
+        for row in pictures:
+            assert cloud.data
+            x, y = places[row] - picture_size / 2
+            url = tinted_url(cloud.data, row, cloud.styles[cloud.style[row]][0])
+            yield image(url, x, y, picture_size)
+
+    def _line(self, line: Line) -> str:
+        places = self.frame.pixels(line.x, line.y).tolist()
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in places)
-        dashes = ' stroke-dasharray="4 3"' * line.dashed
-        stroke = f'stroke="{line.color}" stroke-width="{line.width:.1f}"{dashes}'
+        dashes = f' stroke-dasharray="{3 + line.width:.1f} 3"' if line.dashed else ""
+        stroke = f'{paint("stroke", line.color)} stroke-width="{line.width:.1f}"{dashes}'
         drawn = f'<polyline points="{path}" fill="none" {stroke}/>'
         if line.arrow and math.dist(places[0], places[-1]) > 5:
             (x0, y0), (x1, y1) = places[-2:]
-            turn = f"translate({x1:.1f} {y1:.1f}) rotate({math.degrees(math.atan2(y1 - y0, x1 - x0)):.0f})"
-            drawn += f'<path d="M1 0L-7 3.5V-3.5z" fill="{line.color}" transform="{turn}"/>'
+            angle, scale = math.degrees(math.atan2(y1 - y0, x1 - x0)), max(1, line.width / 2.5)
+            turn = f"translate({x1:.1f} {y1:.1f}) rotate({angle:.0f}) scale({scale:.1f})"
+            drawn += f'<path d="M3 0L-5 3.5V-3.5z" {paint("fill", line.color)} transform="{turn}"/>'
         return drawn
 
-    def label(self, label: Label) -> str:
-        """Write the label on whichever side is on the sheet and covers least."""
-        (x, y), width = self.place(label.x, label.y), 0.62 * FONT * len(label.text)
-        across, up = label.gap + width / 2, label.gap + FONT / 2
-        sides = [(1, 0), (0, -1), (0.8, -0.8), (0, 1), (-1, 0), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)]
-        box = min(
-            (self._box(x + dx * across, y + dy * up, width, FONT) for dx, dy in sides), key=self._crowding
-        )
-        self.taken += [box] * 4
-        style = 'text-anchor="middle" font-weight="600"'
-        return self._text((box[0] + box[2]) / 2, box[3] - 1.5, label.text, style, label.color)
+    def _dots_and_labels(self) -> Iterator[str]:
+        drawing, frame, font = self.drawing, self.frame, self.font
+        dots = self._sized_dots()
+        beside = []
+        for dot in dots:
+            x, y = frame.pixels(dot.x, dot.y)
+            yield marker(dot, x, y)
+            if dot.name and dot.size == NAMED_DOT * font:
+                yield text(x, y + 0.35 * font, dot.name, 'text-anchor="middle" font-weight="700"', PAPER)
+            elif dot.name:
+                beside.append(dot)
 
-    def _crowding(self, box: Box) -> int:
-        outside = box[0] < self.left or box[1] < 0 or box[2] > self.width or box[3] > self.bottom
-        return 99 * outside + sum(
-            box[0] < t[2] and t[0] < box[2] and box[1] < t[3] and t[1] < box[3] for t in self.taken
-        )
+        labels = [*drawing.labels, *name_labels(replace(drawing, dots=beside))]
+        for label, _, (x, y), is_clear in place_labels(replace(drawing, dots=dots), labels, frame, font):
+            if is_clear:
+                yield text(
+                    x, y + 0.35 * font, label.text, 'text-anchor="middle" font-weight="600"', label.color
+                )
 
-    @staticmethod
-    def _box(x: float, y: float, width: float, height: float) -> Box:
-        return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+    def _sized_dots(self) -> list[Dot]:
+        """The dots, with those grown that have room for their names, and the rings round them."""
+        dots, full = self.drawing.dots, NAMED_DOT * self.font
+        named = [dot for dot in dots if dot.name]
+        places = self.frame.pixels([dot.x for dot in named], [dot.y for dot in named])
+        sizes = {}
+        for dot, place in zip(named, places, strict=True):
+            has_room = (np.hypot(*(places - place).T) < full).sum() == 1 and self.frame.height > 6 * full
+            sizes[dot.row] = full if has_room and len(dot.name) <= LONGEST_INSIDE else dot.size
+        plain = self.drawing.cloud.size if self.drawing.cloud else 0
 
-    @staticmethod
-    def _text(x: float, y: float, text: str, style: str = 'text-anchor="middle"', color: str = GREY) -> str:
-        return f'<text x="{x:.1f}" y="{y:.1f}" fill="{color}" {style}>{escape(text)}</text>' if text else ""
+        def size(dot: Dot) -> float:
+            if dot.surrounds:
+                return dot.size + sizes.get(dot.row, plain)
+            return sizes[dot.row] if dot.name else dot.size
+
+        return [replace(dot, size=size(dot)) for dot in dots]
+
+
+def _stipple(places: np.ndarray, style: Style, size: float) -> str:
+    """Many dots alike. Round ones make one short path, as strokes of no length with round ends."""
+    color, shape = style
+    if shape != "circle":
+        dot = Dot(0, 0, color=color, size=size, marker=shape)
+        return "".join(marker(dot, x, y) for x, y in places.tolist())
+    path = "".join(f"M{x:.1f} {y:.1f}h.01" for x, y in places.tolist())
+    return (
+        f'<path d="{path}" {paint("stroke", color)} stroke-width="{size:.1f}" stroke-linecap="round"/>'
+        if path
+        else ""
+    )

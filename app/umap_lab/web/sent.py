@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import orjson
 
 from umap_lab.pages.screen import Screen
+from umap_lab.web.plot_parts import plot_parts
 
 Part = str | bytes  # Text, or JSON that is already written
 
@@ -24,11 +25,11 @@ class Sent:
                 "title": screen.title,
                 "address": screen.address,
                 "link": screen.link,
-                "run": screen.run,
                 "moment": screen.moment,
                 **emptied,
                 **{f"region:{name}": html for name, html in screen.regions.items()},
                 **{f"store:{key}": value for key, value in screen.stored.items()},
+                **plot_parts(screen.plots),
             }
         )
 

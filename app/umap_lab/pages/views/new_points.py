@@ -1,25 +1,22 @@
 """The views that follow new points onto a finished map."""
 
 from umap_lab.figures import points
-from umap_lab.figures.drawing import INK, Drawing, Label, Line
+from umap_lab.figures.drawing import INK, Drawing, Label, Line, faded
 from umap_lab.lab.needs import FEW_POINTS, NEW_POINTS
 from umap_lab.lab.quantities.placement import newest_name, newest_neighbors, placed
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.parts import empty, facts, plot, remark, scrolling, stack, table
+from umap_lab.pages.parts import empty, facts, remark, scrolling, stack, table
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
-from umap_lab.pages.views.pictures import key
+from umap_lab.pages.views.pictures import live_plot, map_note
 from umap_lab.pages.views.registry import view
 from umap_lab.pages.views.tables import MOST_ROWS
-from umap_lab.teaching.templates import render
-
-FADED = "59"  # A color's opacity, in hexadecimal
 
 
 def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
     """Let the new points stand out, and join the newest to its neighbors."""
     assert drawing.cloud
-    drawing.cloud.styles = [(color + FADED, marker) for color, marker in drawing.cloud.styles]
+    drawing.cloud.styles = [(faded(color, 0.35), marker) for color, marker in drawing.cloud.styles]
     x, y = placed(s).positions[-1].tolist()
     for other_x, other_y in s.positions[newest_neighbors(s)].tolist():
         drawing.lines.append(Line([x, other_x], [y, other_y], color=INK))
@@ -28,10 +25,7 @@ def _follow_newest(drawing: Drawing, s: Snapshot) -> None:
         drawing.labels.append(Label(x, y, text="Newest", gap=24))
 
 
-@view(
-    "Map",
-    lambda scene: "stars are new points" if scene.snapshot.placement else "equal scales, arbitrary units",
-)
+@view("The map", lambda scene: "stars are new points" if scene.snapshot.placement else map_note(scene))
 def plain_map(scene: Scene) -> Part:
     """For a step about the whole map: a few points all have names, and a crowd has no spokes or marks."""
     s = scene.snapshot
@@ -39,7 +33,7 @@ def plain_map(scene: Scene) -> Part:
     drawing = points.map_of(s, scene.marked, spokes)
     if s.placement and drawing.cloud:
         _follow_newest(drawing, s)
-    return stack(plot("map", drawing), render("zoom") if drawing.cloud else "", key(s))
+    return live_plot(scene, "map", drawing)
 
 
 @view("Newest point", needs=(NEW_POINTS,))

@@ -1,61 +1,141 @@
 """The views of the points themselves."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
-from umap_lab.figures import coloring, forces, points
-from umap_lab.figures.drawing import ACCENT, INK, Dot
-from umap_lab.lab.needs import FEW_POINTS
-from umap_lab.lab.snapshot import Snapshot
+from umap_lab.figures import forces, points
+from umap_lab.figures.drawing import ACCENT, Drawing
+from umap_lab.figures.palette import RAMP, themed
+from umap_lab.figures.sprites import picture_html, pixel_grid
+from umap_lab.lab import needs, verdicts
 from umap_lab.pages.parts import plot, remark, stack
 from umap_lab.pages.scene import Scene
-from umap_lab.pages.screen import Part
-from umap_lab.pages.views.registry import view
+from umap_lab.pages.screen import Part, Piece
+from umap_lab.pages.views.registry import Pane, view
 from umap_lab.teaching.templates import render
 
+RAMP_STOPS = ", ".join(map(themed, (*RAMP[::4], RAMP[-1])))
 
-def key(s: Snapshot, marks: bool = False) -> Markup:
-    """What the colors and shapes of a plot mean."""
-    entries = [(color, shape, False, name) for (color, shape), name in coloring.legend(s)]
-    if marks and s.placement:
-        entries.append((INK, "star", False, "new point"))
-    if marks and not FEW_POINTS(s.settings):
-        entries += [(INK, "square", True, "lost neighbor"), (INK, "x", True, "false neighbor")]
-    return render("key", entries=entries) if entries else Markup()
+
+def key(name: str, drawing: Drawing) -> Markup:
+    """What the colors and shapes of the plot of this name mean. A click on a label selects its points."""
+    if not drawing.key.entries and not drawing.key.ends:
+        return Markup()
+    return render("key", name=name, key=drawing.key, ramp=RAMP_STOPS, selects=drawing.pickable)
+
+
+def live_plot(scene: Scene, name: str, drawing: Drawing, *below: Part, with_key: bool = True) -> Piece:
+    """A plot of the scene's own points, with the gestures that the scene offers."""
+    drawing = replace(drawing, lasso="lasso" in scene.gestures and not drawing.turnable)
+    if drawing.plays:
+        limit = scene.limit("iterations")
+        drawing.stops = tuple(limit.values()) if limit else ()
+        drawing.autoplay = "autoplay" in scene.gestures
+    drawing.dots = [
+        *drawing.dots,
+        *(points.ring(points.places_of(drawing), row, ACCENT, 18) for row in scene.picks),
+    ]
+    return stack(plot(name, drawing), key(name, drawing) if with_key else "", *below)
 
 
 def _source_note(scene: Scene) -> str:
-    count = len(scene.snapshot.dataset.features)
+    count = scene.snapshot.features.shape[1]
+    if _moves_source(scene):
+        return "drag a dot, or tap to add one" if "draw" in scene.gestures else "drag a dot"
     if count > 3:
-        return f"{count}D, projected"
-    return {1: "1 feature; arcs are edges", 2: "2 features, equal scales", 3: "3D; drag to turn"}[count]
+        return f"{count:,} dimensions, seen in three; drag to turn"
+    return {1: "one feature; arcs are edges", 2: "two features, to one scale", 3: "3D, drag to turn"}[count]
 
 
-@view("Source graph", _source_note)
+def _moves_source(scene: Scene) -> bool:
+    return "drag-source" in scene.gestures and needs.FLAT(scene.settings) and not scene.locked
+
+
+def _moves_map(scene: Scene) -> bool:
+    return "drag-map" in scene.gestures and needs.HAND_LAYOUT(scene.settings) and not scene.locked
+
+
+@view("The data", _source_note)
 def source(scene: Scene) -> Part:
     drawing = points.source_graph(scene.snapshot, scene.marked, edges=not scene.hides("edges"))
-    for row in scene.picks:
-        x, y, z = points.source_coordinates(scene.snapshot)[row].tolist()
-        drawing.dots.append(Dot(x, y, z, ACCENT, 18, "square", hollow=True, row=row))
-    turn = render("turn") if drawing.turnable else ""
-    return stack(plot("source", drawing), turn, key(scene.snapshot))
+    if _moves_source(scene):
+        drawing.drag = "source"
+    if "draw" in scene.gestures and needs.FLAT(scene.settings) and not scene.locked:
+        drawing.tap = "draw"
+    # The points have the same colors everywhere, so one key serves.
+    return live_plot(scene, "source", drawing, with_key={"map", "plain-map"}.isdisjoint(scene.views))
 
 
-@view("Map", lambda scene: "equal scales, arbitrary units")
-def map_(scene: Scene) -> Part:
-    s, shows_forces = scene.snapshot, scene.tab == "forces" and not scene.hidden
-    drawing = points.map_of(s, scene.marked, spokes=not scene.hides("edges", "w") and not shows_forces)
-    if shows_forces:
+def map_note(scene: Scene) -> str:
+    settings = scene.settings
+    if _moves_map(scene):
+        return "drag a dot, or choose it and use the arrow keys"
+    if needs.FRAMES(settings) and not settings["iterations"]:
+        return "not yet fitted"
+    if scene.beside and needs.MANY_POINTS(settings) and not scene.hidden:
+        return verdicts.caption(scene.snapshot)
+    return "draw round some points to select them" if "lasso" in scene.gestures else ""
+
+
+def _map_drawing(scene: Scene) -> Drawing:
+    s, settings = scene.snapshot, scene.settings
+    shows_graph = not scene.hides("edges", "w")
+    is_open_umap = needs.UMAP(settings) and needs.FEW_POINTS(settings) and shows_graph
+    inspects_forces = is_open_umap and scene.drawer_open and scene.tab == "forces" and not scene.hidden
+    if needs.PLAIN(settings) and is_open_umap:
+        drawing = forces.one_visit(s)
+    elif is_open_umap and ("drag-map" in scene.gestures or settings["layout"]):
+        drawing = forces.by_hand(s, scene.marked, shows_worst=not scene.hides("pair_loss", "worst_pair_loss"))
+    else:
+        drawing = points.map_of(s, scene.marked, spokes=shows_graph and not inspects_forces)
+
+    if inspects_forces:
         drawing.lines += forces.on_the_map(s.row(s.inspected))
-    zoom = render("zoom") if drawing.cloud else ""
-    return stack(plot("map", drawing), zoom, key(s, marks=True))
+    elif is_open_umap and settings.has("forces") and settings["forces"] == "yes":
+        forces.add_net_forces(drawing, s)
+    if _moves_map(scene):
+        drawing.drag = "map"
+    return drawing
 
 
-@view("Number line", needs=(FEW_POINTS,))
+def _morphs(scene: Scene) -> Markup:
+    """Buttons that send the map's points to their places on each other map of the same points."""
+    others = {
+        f"beside-{n}": caption
+        for n, (caption, other) in enumerate(scene.others.items())
+        if other.settings.original is scene.settings.original and other.ids == scene.snapshot.ids
+    }
+    offered = "maps" in scene.views and needs.MANY_POINTS(scene.settings) and 0 < len(others) <= 4
+    return render("morphs", others=others) if offered else Markup()
+
+
+@view("The map")
+def map_(scene: Scene) -> list[Pane]:
+    methods = {scene.settings["method"], *(settings["method"] for _, settings in scene.beside)}
+    title = "The map" if methods == {"umap"} else scene.settings.method.title
+    return [Pane("map", title, map_note(scene), live_plot(scene, "map", _map_drawing(scene), _morphs(scene)))]
+
+
+@view("Number line", needs=(needs.FEW_POINTS,))
 def number_line(scene: Scene) -> Part:
     s, weights = scene.snapshot, not scene.hides("u", "edges")
     name = s.settings.view.point
     words = f"Above the line: the directed weights that {name} gives. Below it: those that {name} receives."
-    return stack(
-        plot("number-line", points.number_line(s, scene.marked, weights)),
-        remark(words) if weights else "",
-    )
+    drawing = points.number_line(s, scene.marked, weights)
+    return live_plot(scene, "number-line", drawing, remark(words) if weights else "", with_key=False)
+
+
+@view("Nearest neighbors", needs=(needs.PICTURES,))
+def neighbor_strip(scene: Scene) -> Part:
+    """The inspected picture beside its nearest. In the browser it follows the pointer."""
+    s = scene.snapshot
+    rows = [s.inspected, *s.graph.neighbors.indices[s.inspected, : points.NEIGHBORS_SHOWN].tolist()]
+    return render("neighbor_strip", pictures=[picture_html(s.dataset, row) for row in rows])
+
+
+@view(
+    "One picture", lambda scene: f"{len(scene.snapshot.dataset.features):,} numbers", needs=(needs.PICTURES,)
+)
+def pixels(scene: Scene) -> Part:
+    return pixel_grid(scene.snapshot.dataset, scene.snapshot.inspected)

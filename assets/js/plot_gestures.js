@@ -1,0 +1,86 @@
+// What the pointer does on a plot. Bokeh's tools follow each gesture, and these listeners say what it means.
+import { rowsInside } from "./plot_geometry.js";
+
+const TURN = 1 / 110; // radians for each pixel
+const FINGER = 26; // pixels within which a finger finds a dot
+
+export function listenToPointer(view, acts) {
+  const { canvas, surface } = view;
+  const { plot, tools, sources } = canvas;
+  const pixelOf = ({ sx, sy }) => ({ x: sx - canvas.frame.left, y: sy });
+  let gesture = null; // What the pointer that is down will do if it moves
+  let isPressing = false;
+
+  function choose(event) {
+    const { drawing } = view;
+    const box = surface.getBoundingClientRect();
+    const pixel = pixelOf({ sx: event.clientX - box.left, sy: event.clientY - box.top });
+    const reach = event.pointerType === "touch" ? FINGER : undefined;
+    const row = drawing.drag && !view.standIn ? view.rowAt(pixel, reach) : null;
+    const lassoes = view.holdsPoints && drawing.pickable && (view.lassoes || event.shiftKey);
+    let tool = view.zooms ? "pan" : "";
+    if (row != null && !event.shiftKey) tool = "drag";
+    else if (lassoes) tool = "lasso";
+    else if (drawing.turnable) tool = "turn";
+    gesture = { tool, row, reach, event, moved: { x: 0, y: 0 } };
+    canvas.useTool(tool);
+    if (tool !== "drag") return;
+    // The tool moves every selected handle, so there is only ever one: on the dot that is nearest.
+    const { x, y } = view.placeOf(row);
+    sources.handles.data = { x: [x], y: [y] };
+    sources.handles.selected.indices = [0];
+  }
+
+  function tap(where) {
+    const { drawing } = view;
+    const pixel = pixelOf(where);
+    const row = view.rowAt(pixel, gesture?.reach);
+    if (row != null) acts.pick(view, row);
+    else if (drawing.tap === "draw") acts.draw(view, view.eye.place(pixel.x, pixel.y));
+  }
+
+  surface.addEventListener("pointerdown", (event) => event.isPrimary && view.eye && choose(event), true);
+  // Bokeh ignores a drag that begins with a pause. People often do pause, so begin it again for them.
+  plot.on_event("press", () => (isPressing = true));
+  surface.addEventListener(
+    "pointermove",
+    (event) => {
+      if (!isPressing || !event.buttons) return;
+      isPressing = false;
+      const [[target], down] = [event.composedPath(), gesture.event];
+      for (const type of ["pointercancel", "pointerdown"]) target.dispatchEvent(new PointerEvent(type, down));
+    },
+    true,
+  );
+
+  tools.hover.callback = (_, { geometry }) => {
+    if (Number.isFinite(geometry.sx) && !gesture?.isMoving) acts.point(view, pixelOf(geometry));
+    else acts.point(view, null);
+  };
+  plot.on_event("mouseleave", () => gesture?.event.pointerType === "touch" || acts.point(view, null));
+
+  plot.on_event("selectiongeometry", ({ geometry, final }) => {
+    if (geometry.type === "point") return tap(geometry);
+    const outline = Array.from(geometry.sx, (sx, n) => pixelOf({ sx, sy: geometry.sy[n] }));
+    if (final) acts.select(view, rowsInside(view.pixels, outline));
+  });
+  // The tap tool leaves out these: a tap on a dot that could be dragged, a quick second tap, and a slow one.
+  plot.on_event("tap", (event) => gesture.tool === "drag" && tap(event));
+  plot.on_event("doubletap", (event) => view.drawing.tap === "pick" && tap(event));
+  plot.on_event("pressup", (event) => {
+    isPressing = false;
+    tap(event);
+  });
+
+  plot.on_event("pan", ({ delta_x: x, delta_y: y }) => {
+    gesture.isMoving = true;
+    if (gesture.tool === "turn") view.turnBy((x - gesture.moved.x) * TURN, (y - gesture.moved.y) * TURN);
+    gesture.moved = { x, y };
+    const { data } = sources.handles;
+    if (gesture.tool === "drag") acts.drag(view, { row: gesture.row, x: data.x[0], y: data.y[0], isUnderHand: true });
+  });
+  plot.on_event("panend", () => {
+    gesture.isMoving = false;
+    if (gesture.tool === "drag") acts.drop(view);
+  });
+}

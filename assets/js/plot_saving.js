@@ -1,0 +1,68 @@
+// Save a plot for slides. The server writes the SVG of what is in view, and the browser makes a PNG of that.
+
+const PNG_SCALE = 2;
+const MENU = (icon) => `
+  <summary aria-label="Save this picture" title="Save this picture">${icon}</summary>
+  <div class="plot-menu">
+    <label><input type="checkbox" name="together"> With the pictures beside it</label>
+    <label><input type="checkbox" name="caption" checked> With the settings as a caption</label>
+    <label><input type="checkbox" name="marks"> With the inspected point's marks</label>
+    <div><button type="button" value="svg">Save SVG</button><button type="button" value="png">Save PNG</button></div>
+  </div>`;
+
+function asSeen({ name, eye, turn, large, pixels, element }) {
+  const isInView = (row) => pixels[2 * row] >= 0 && pixels[2 * row] <= eye.width && pixels[2 * row + 1] >= 0 && pixels[2 * row + 1] <= eye.height;
+  const pictures = large ? { pictures: large.rows.filter(isInView), picture_size: large.size } : {};
+  const title = element.closest(".panels > *, .pane")?.querySelector("h2, .remark")?.textContent.trim().slice(0, 200) ?? "";
+  return { name, title, shown: eye.shown, width: eye.width, height: eye.height, ...turn, ...pictures };
+}
+
+async function asPng(svg) {
+  const image = new Image();
+  image.src = URL.createObjectURL(svg);
+  await image.decode();
+  URL.revokeObjectURL(image.src);
+  const [width, height] = [PNG_SCALE * image.width, PNG_SCALE * image.height];
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+export function createSaveMenu(view, shownViews, icon) {
+  const menu = Object.assign(document.createElement("details"), { className: "optional", innerHTML: MENU(icon) });
+  const box = (name) => menu.querySelector(`[name=${name}]`);
+  const companions = () => shownViews().filter((other) => other.eye && other.element.closest("#views"));
+
+  async function save(kind) {
+    const views = box("together").checked && companions().includes(view) ? companions() : [view];
+    const options = { caption: box("caption").checked, marks: box("marks").checked };
+    const { picture } = await view.lab.send({ do: "save_plot", plots: views.map(asSeen), ...options });
+    if (!picture) return;
+    const svg = new Blob([picture.svg], { type: "image/svg+xml" });
+    const href = URL.createObjectURL(kind === "png" ? await asPng(svg) : svg);
+    Object.assign(document.createElement("a"), { href, download: `${picture.name}.${kind}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  function close() {
+    menu.open = false;
+    menu.firstElementChild.focus();
+  }
+
+  menu.addEventListener("toggle", () => {
+    box("together").parentNode.hidden = companions().length < 2 || !companions().includes(view);
+    box("marks").parentNode.hidden = !view.holdsPoints;
+  });
+  menu.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    close();
+    save(target.value);
+  });
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    event.stopPropagation();
+    close();
+  });
+  view.lab.root.addEventListener("pointerdown", ({ target }) => menu.contains(target) || (menu.open = false));
+  return menu;
+}

@@ -1,0 +1,253 @@
+// One live plot: the drawing that the server sent, as this learner has turned, zoomed, played or dragged it.
+import { paintCloud } from "./cloud.js";
+import { layersOf } from "./layers.js";
+import { PlotCanvas } from "./plot_canvas.js";
+import { between, cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
+import { lookOf, paperOf, prefersStillness } from "./plot_look.js";
+import { spacedRows } from "./plot_pictures.js";
+
+const GLIDE = { dots: 400, cloud: 800 }; // milliseconds
+const [MOST_ZOOM, LEAST_ZOOM] = [500, 0.4];
+const REACH = 16; // pixels within which the pointer finds a dot
+const EASES = { promptly: (share) => 1 - (1 - share) ** 3, evenly: (share) => share * share * (3 - 2 * share) };
+
+export class PlotView extends EventTarget {
+  parts = {}; // By kind: the drawing as `plot`, and the arrays of its cloud
+  pictures = null;
+  outdated = true;
+  camera = null; // Set once the learner has zoomed, panned or moved a dot
+  standIn = null; // Places that show in place of the drawing's: a moment of playback, or another map
+  held = null; // A dot under the hand, ahead of the server
+  lassoed = null; // Rows just selected, ahead of the server
+  pixels = new Float32Array(); // Where each point was last drawn
+  #flat = null;
+  #reach = { x: 0, y: 0 };
+  #glide = null;
+  #nextGlide = null;
+  #spaced = {};
+  #asked = false;
+
+  constructor(lab, name) {
+    super();
+    Object.assign(this, { lab, name, turn: { ...lab.plotSetup.turn } });
+    this.element = Object.assign(document.createElement("div"), { className: "plot-view" });
+    this.element.innerHTML = '<div class="plot-surface"><div class="plot-canvas"></div><div class="plot-over"></div></div>';
+    this.surface = this.element.firstChild;
+    this.overlay = this.surface.lastChild;
+  }
+
+  get drawing() {
+    return this.parts.plot;
+  }
+
+  get isShown() {
+    return this.element.isConnected;
+  }
+
+  get isStill() {
+    return !this.outdated && !this.#glide;
+  }
+
+  get holdsPoints() {
+    return Boolean(this.drawing.rows_of);
+  }
+
+  get zooms() {
+    return this.holdsPoints && this.drawing.equal;
+  }
+
+  get selection() {
+    return this.lassoed ?? this.parts.selection ?? [];
+  }
+
+  // The drawing at rest, turned as the learner has turned it
+  get flat() {
+    if (this.#flat) return this.#flat;
+    this.#flat = flatten(this.drawing, this.parts.places, this.turn);
+    const { pivot, places } = this.#flat;
+    if (!pivot) return this.#flat;
+    this.#reach = reachFrom(pivot, places, this.#reach);
+    const { x, y } = this.#reach;
+    return Object.assign(this.#flat, { box: [pivot.x - x, pivot.x + x, pivot.y - y, pivot.y + y] });
+  }
+
+  take(kind, part) {
+    const before = this.parts[kind];
+    this.parts[kind] = part;
+    this.outdated = true;
+    if (kind !== "plot" && kind !== "places") return;
+    this.#flat = null;
+    this.glideFor(this.drawing?.cloud ? GLIDE.cloud : GLIDE.dots);
+    if (kind !== "plot" || !before) return;
+    if (before.rows_of !== part.rows_of && !part.drag) this.pixels = new Float32Array();
+    const isSameRun = before.run && before.run.name === part.run?.name;
+    const hasMoved = String(before.box) !== String(part.box) && !isSameRun;
+    if (hasMoved) this.#reach = { x: 0, y: 0 };
+    if (!this.zooms || (hasMoved && !this.held && !(part.drag && this.#fits(part.box)))) this.camera = null;
+  }
+
+  #fits([left, right, bottom, top]) {
+    const shown = this.eye?.shown;
+    if (!shown || right - left < (shown[1] - shown[0]) / 20) return false;
+    return left >= shown[0] && right <= shown[1] && bottom >= shown[2] && top <= shown[3];
+  }
+
+  // The next draw sets out from where the points are now.
+  glideFor(milliseconds, manner = "promptly") {
+    this.#nextGlide = { time: milliseconds, ease: EASES[manner] };
+    this.outdated = true;
+  }
+
+  turnBy(across, down) {
+    this.turn = { yaw: this.turn.yaw + across, pitch: Math.min(1.57, Math.max(-1.57, this.turn.pitch + down)) };
+    this.#flat = null;
+    this.redraw();
+  }
+
+  // Zoom by this factor, and put this place in the middle.
+  lookAt({ x, y }, factor = 1) {
+    const zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.zoom * factor));
+    const units = (this.eye.across * this.zoom) / zoom;
+    this.camera = { x, y, across: units, up: units };
+    if (factor !== 1) this.glideFor(GLIDE.dots);
+    this.redraw();
+  }
+
+  showAll() {
+    this.camera = null;
+    this.glideFor(GLIDE.dots);
+    this.redraw();
+  }
+
+  // The point under a pixel. A large picture comes before the small ones behind it.
+  rowAt(pixel, reach = REACH) {
+    if (!this.holdsPoints) return null;
+    const onPicture = this.large && nearest(this.pixels, pixel, this.large.size / 2, this.large.rows);
+    return onPicture ?? nearest(this.pixels, pixel, reach * this.look.scale);
+  }
+
+  // Several changes in one turn of the event loop make one draw.
+  redraw() {
+    this.outdated = true;
+    queueMicrotask(() => this.outdated && this.isShown && this.draw());
+  }
+
+  async #build() {
+    this.canvas = await PlotCanvas.build(this.lab.plotSetup.item, this.surface.firstChild);
+    this.canvas.onResize(() => this.redraw());
+    this.canvas.onMove(([left, right, bottom, top]) => {
+      const units = (right - left) / this.eye.width;
+      this.camera = { x: left / 2 + right / 2, y: bottom / 2 + top / 2, across: units, up: units };
+      this.redraw();
+    });
+    this.dispatchEvent(new Event("built"));
+    this.redraw();
+  }
+
+  draw() {
+    if (!this.canvas) return void (this.building ??= this.#build());
+    if (!this.isShown) return;
+    const { drawing, canvas } = this;
+    const frame = canvas.frame;
+    if (!frame.width || !frame.height) return void (this.outdated = this.element.offsetHeight > 0);
+    this.paper ??= paperOf(this.surface);
+    const look = lookOf(this.lab.plotSetup, this.paper, this.element.closest(".presenting"), frame, this.holdsPoints);
+    canvas.setAxes(drawing, look);
+    canvas.setZooming(this.zooms);
+
+    const { places, box } = this.standIn?.places ? this.standIn : this.flat;
+    const margin = (drawing.cloud || !this.holdsPoints ? (this.pictures ? 16 : 12) : 34) * look.scale;
+    const whole = cameraOn(box, frame, drawing.equal, margin);
+    const eye = lens(this.camera ?? whole, frame);
+    Object.assign(this, { look, eye, zoom: whole.across / eye.across });
+    const across = whole.across * frame.width;
+    canvas.show(eye.shown, Math.min(across / MOST_ZOOM, across / this.zoom), across / Math.min(LEAST_ZOOM, this.zoom));
+
+    this.pixels = this.#glided(eye.pixels(places));
+    if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
+    const cloudSize = drawing.cloud ? this.#paintCloud(frame, margin) : 0;
+    if (!drawing.cloud) canvas.setCloud(eye, null);
+    canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));
+    this.outdated = false;
+    this.dispatchEvent(new Event("drawn"));
+  }
+
+  #glided(pixels) {
+    const [now, from] = [performance.now(), this.pixels];
+    if (this.#nextGlide) {
+      const canGlide = this.zooms && from.length === pixels.length && !this.held && !prefersStillness();
+      const moves = canGlide && pixels.some((pixel, n) => Math.abs(pixel - from[n]) > 1);
+      this.#glide = moves ? { from, start: now - 16, ...this.#nextGlide } : null;
+      this.#nextGlide = null;
+    }
+    if (this.#glide && now >= this.#glide.start + this.#glide.time) this.#glide = null;
+    if (!this.#glide) return pixels;
+    if (!this.#asked) {
+      this.#asked = true;
+      requestAnimationFrame(() => {
+        this.#asked = false;
+        this.draw();
+      });
+    }
+    return between(this.#glide.from, pixels, this.#glide.ease((now - this.#glide.start) / this.#glide.time));
+  }
+
+  #marks() {
+    const { flat, standIn, eye, pixels } = this;
+    if (standIn?.losses) {
+      const { steps: x, losses: y } = standIn;
+      return { lines: [{ ...flat.lines[0], x, y }], dots: [{ ...flat.dots[0], x: x.at(-1), y: y.at(-1) }], labels: [] };
+    }
+    const placeOf = (row) => eye.place(pixels[2 * row], pixels[2 * row + 1]);
+    const allMove = Boolean(standIn || this.#glide);
+    const marks = allMove || this.held ? following(flat, placeOf, !allMove) : flat;
+    if (this.drawing.cloud) return marks;
+    const ringed = (rows, color) =>
+      Array.from(rows, (row) => ({ ...placeOf(row), row, color, size: 16, marker: "circle", surrounds: true }));
+    const { ink, accent } = this.look.colors;
+    const halos = [...ringed(this.selection, `${ink}40`), ...ringed(this.parts.rival ?? [], `${accent}50`)];
+    return { ...marks, dots: [...halos, ...marks.dots] };
+  }
+
+  // Returns the size of its dots, which grow with the room and as one zooms in.
+  #paintCloud(frame, margin) {
+    const { drawing, look, parts, pixels } = this;
+    const grown = this.holdsPoints ? Math.min(1.2, (look.room / 620) ** 0.5) * Math.max(1, this.zoom) ** 0.3 : 1;
+    const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
+    this.large = this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
+    const cloud = { pixels, size, style: parts.style, styles: drawing.cloud.styles, large: this.large };
+    Object.assign(cloud, { selection: this.selection, rival: parts.rival ?? [] });
+    this.canvas.setCloud(this.eye, (image, scale) => paintCloud(image, cloud, look, scale));
+    return this.large ? 0.8 * this.large.size : size;
+  }
+
+  // During playback they are those of the finished map, so that none flickers.
+  #largePictures(frame, margin) {
+    const { places, box } = this.standIn?.ending ?? this.standIn ?? this.flat;
+    const zoom = 2 ** (Math.floor(2 * Math.log2(this.zoom) + 0.01) / 2);
+    const usual = Math.min(this.look.room / 27, 2.6 * this.pictures.width * this.look.scale);
+    const size = Math.round(Math.max(16, usual) * Math.min(2.2, zoom ** 0.3));
+    const spacing = (0.92 * size * cameraOn(box, frame, true, margin).across) / zoom;
+    const key = this.drawing.turnable ? this.parts.places : places;
+    if (this.#spaced.key !== key || this.#spaced.size !== size || this.#spaced.zoom !== zoom) {
+      this.#spaced = { key, size, zoom, rows: spacedRows(places, spacing) };
+    }
+    return { pictures: this.pictures, size, rows: this.#spaced.rows };
+  }
+
+  get isWhole() {
+    const { eye, flat } = this;
+    const [left, right, bottom, top] = flat.box;
+    return this.zoom > 0.7 && left >= eye.shown[0] && right <= eye.shown[1] && bottom >= eye.shown[2] && top <= eye.shown[3];
+  }
+
+  writes(text) {
+    return Boolean(text) && this.canvas.sources.labels.data.text.includes(text);
+  }
+
+  // Where a point was last drawn, in the coordinates of the data
+  placeOf(row) {
+    const { x, y } = pointAt(this.pixels, row);
+    return this.eye.place(x, y);
+  }
+}
