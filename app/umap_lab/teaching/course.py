@@ -22,7 +22,7 @@ from umap_lab.teaching.mistakes import Mistakes
 from umap_lab.teaching.parsing import read_keys, read_toml
 
 BUILT_IN = Path(str(package_files("umap_lab.lessons")))
-RESERVED = ("explore", "practice", "lessons")  # Pages that are no lesson files
+RESERVED = ("explore", "practice", "lessons", "homework")  # Pages that are no lesson files
 REMEMBERED = 256  # verdicts and solutions of one lesson
 
 Result = TypeVar("Result")
