@@ -6,17 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umap_lab.core.types import InputError
-from umap_lab.data.table import (
-    MAX_BYTES,
-    MAX_FEATURES,
-    MAX_ROWS,
-    Choices,
-    column_names,
-    interpret,
-    parse,
-    read_file,
-    read_table,
-)
+from umap_lab.data.choices import Choices, NeedsChoice
+from umap_lab.data.limits import MAX_FEATURES, MAX_ROWS
+from umap_lab.data.reading import File, read_file, table_in
+from umap_lab.data.reading import read as read_files
+from umap_lab.data.table.roles import find_roles
 
 HEADER = "name,kind,length,mass\n"
 BODY = "Ana,é,39.1,3750\nBo,b,-2.5,3800\nCy,é,1040.25,12\nDi,b,0.5,13450\n"
@@ -26,8 +20,22 @@ EUROPEAN = TABLE.replace(",", ";").replace(".", ",")
 BARE = "39.1,3750\n-2.5,3800\n1040.25,12\n0.5,13450\n"
 
 
+def read_table(content, name, choices=None):
+    return read_files(File(name, content), choices or Choices())
+
+
 def read(text, **choices):
     return read_table(text.encode(), "mine.csv", Choices(**choices))
+
+
+def roles(text, **choices):
+    return find_roles(table_in(File("mine.csv", text.encode())), Choices(**choices))
+
+
+def remedies(text, **choices):
+    with pytest.raises(NeedsChoice) as error:
+        read(text, **choices)
+    return error.value.remedies
 
 
 def refusal(text, **choices):
@@ -94,7 +102,7 @@ def test_the_report_says_what_was_read_as_what():
         "Read 3 rows and 2 features: “length” and “mass”.",
         "Ids come from “name”.",
         "Labels come from “kind”.",
-        "Ignored: “x” (text).",
+        "Used only for color: “x”.",
         "Dropped 1 row with missing values: line 6, in “length”.",
         "Cells are separated by semicolons.",
         "Line 2 is the header.",
@@ -102,7 +110,7 @@ def test_the_report_says_what_was_read_as_what():
         "Skipped line 7 below the table, as totals or notes: “Total”.",
         "The decimal mark is a comma.",
     )
-    assert list(reading.roles.values()) == ["id", "label", "feature", "feature", "ignored"]
+    assert list(roles(text).values()) == ["id", "label", "feature", "feature", "color"]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +150,7 @@ def test_small_typed_tables_keep_their_first_row(text):
 
 def test_years_may_be_headings_or_data():
     text = "2019,2020\n" + BARE
-    assert "--header or --no-header" in refusal(text)
+    assert remedies(text) == ("header",)
     assert read(text, header=True).dataset.points.tolist() == POINTS
     assert read(text, header=False).dataset.points.tolist() == [[2019, 2020], *POINTS]
 
@@ -187,30 +195,34 @@ def test_refusals_name_the_cause(text, cause):
     assert cause in refusal(text)
 
 
-@pytest.mark.parametrize("content", [b"PK\x03\x04\x14\x00", TABLE.encode("utf-16"), TABLE.encode("latin-1")])
-def test_other_files_are_refused_with_the_way_out(content):
-    with pytest.raises(InputError, match=r"xlsx.*CSV UTF-8"):
-        read_table(content, "mine")
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_the_encodings_that_excel_writes(encoding):
+    assert read_table(TABLE.encode(encoding), "mine").dataset.classes == ("é", "b", "é", "b")
 
 
 @pytest.mark.parametrize("missing", ["", " ", "NA", "n/a", "NaN", "null", "?", "-", "#N/A"])
 def test_missing_values_are_dropped_only_on_request(missing):
     text = BARE.replace("-2.5", missing)
     assert "missing on line 2, in “Column 1”" in refusal(text)
-    assert "--drop-missing" in refusal(text)
+    assert "drop_missing" in remedies(text)
     data = read(text, drop_missing=True).dataset
     assert (data.ids, data.points.tolist()) == (("1", "3", "4"), [POINTS[0], *POINTS[2:]])
 
 
 def test_columns_can_be_offered_when_reading_fails():
-    table = parse(TABLE.replace("-2.5", "oops").encode(), "mine.csv")
-    assert column_names(table) == ("name", "kind", "length", "mass")
-    assert interpret(table, Choices(ignore=("length",))).dataset.features == ("mass",)
+    text = TABLE.replace("-2.5", "oops")
+    assert tuple(roles(text)) == ("name", "kind", "length", "mass")
+    assert read(text, ignore=("length",)).dataset.features == ("mass",)
 
 
 def test_picked_columns():
     reading = read(TABLE, id="MASS", label="1")
-    assert reading.roles == {"name": "label", "kind": "ignored", "length": "feature", "mass": "id"}
+    assert roles(TABLE, id="MASS", label="1") == {
+        "name": "label",
+        "kind": "color",
+        "length": "feature",
+        "mass": "id",
+    }
     assert reading.dataset.ids[0] == "3750"
     plain = read(TABLE, id="", label="").dataset
     assert (plain.ids, plain.classes) == (("1", "2", "3", "4"), None)
@@ -229,7 +241,7 @@ def test_picked_columns():
 def test_a_column_that_counts(heading, role):
     text = f"{heading},a,b\n" + "".join(f"{n},{n * n},{n % 3}\n" for n in range(1, 12))
     reading = read(text)
-    assert next(iter(reading.roles.values())) == role
+    assert next(iter(roles(text).values())) == role
     assert ("counts the rows" in " ".join(reading.report)) == (role == "feature")
     assert len(read(text, features=("1",)).dataset.features) == 3
 
@@ -272,10 +284,8 @@ def test_limits():
     assert len(read(table(MAX_ROWS, 2)).dataset) == MAX_ROWS
     assert len(read(table(3, MAX_FEATURES)).dataset.features) == MAX_FEATURES
     for extra in (1, 500):
-        assert "more than 20,000 rows" in refusal(table(MAX_ROWS + extra, 2))
-        assert "more than 1,000 feature columns" in refusal(table(3, MAX_FEATURES + extra))
-    assert "larger than 50 MB" in refusal("1" * (MAX_BYTES + 1))
-    assert "longer than 100,000 characters" in refusal("1," * 60_000)
+        assert "more than 100,000 rows" in refusal(table(MAX_ROWS + extra, 2))
+        assert "more than 30,000 features" in refusal(table(3, MAX_FEATURES + extra))
 
 
 PIECES = [
@@ -312,7 +322,7 @@ def test_any_bytes_give_a_reading_or_one_line(content, choices):
     except InputError as error:
         assert len(str(error).splitlines()) == 1
     else:
-        assert list(reading.roles.values()).count("feature") == reading.dataset.points.shape[1]
+        assert len(reading.dataset.features) == reading.dataset.points.shape[1]
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)

@@ -3,34 +3,28 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from threading import Condition
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from propcache import cached_property
-from scipy.sparse import csr_array, issparse
 
 from umap_lab.core.graph import check_points
-from umap_lab.core.types import Floats, Indices, InputError
+from umap_lab.core.types import Floats, Indices, InputError, Points, dense
 from umap_lab.data.notation import quoted
 
 HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
+OWN = "own"  # The name of all data that a user brings, so that no link carries a file's name
 SPRITES_PER_ROW = 60
 
 Result = TypeVar("Result")
-Matrix: TypeAlias = Floats | csr_array  # One row for each point
 Column = NDArray[Any]  # One value for each point: floats with NaN for none, or strings with "" for none
 
 
 def numbered(count: int, prefix: str = "") -> tuple[str, ...]:
     """Names for rows or columns that come without any."""
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
-
-
-def dense(values: Matrix) -> Floats:
-    """Sparse values with their zeros filled in. Choose a few rows or columns first."""
-    return values.toarray() if issparse(values) else values  # type: ignore[union-attr]
 
 
 def is_text(column: Column) -> bool:
@@ -42,7 +36,7 @@ class Measured:
     """Named features, such as the genes behind principal components. A zero means that none was found."""
 
     names: tuple[str, ...]
-    values: Matrix
+    values: Points
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +51,7 @@ class OwnMap:
 class Dataset:
     name: str  # What links and lesson files call it
     label: str  # What the page calls it
-    points: Matrix
+    points: Points
     ids: tuple[str, ...]
     features: tuple[str, ...]
     classes: tuple[str, ...] | None = None  # One label for each point, or "" for a point without one
@@ -72,10 +66,10 @@ class Dataset:
     is_distances: bool = False  # If so, row i of the points holds the distances from point i to every point.
 
     def __post_init__(self) -> None:
-        check_points(self.points)
+        check_points(self.points, "precomputed" if self.is_distances else "euclidean")
         if len(set(self.ids)) != len(self):
             raise InputError("Each point needs an id of its own.")
-        if not issparse(self.points):
+        if isinstance(self.points, np.ndarray):
             self.points.flags.writeable = False
 
     def __len__(self) -> int:

@@ -71,6 +71,11 @@ def short(value: float) -> str:
     return f"{value:z.10g}".replace("-", "−")
 
 
+def counted(count: int, noun: str) -> str:
+    """`1 row`, or `1,200 rows`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def listed(names: Sequence[str], most: int = 8, joint: str = "and") -> str:
     """`A, B and C`, or `A, B and 30 more`."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)

@@ -1,22 +1,22 @@
-"""Reads a learner's own table as a data set, and says what was read as what.
+"""Finds the table in a user's text, and gives its columns their roles."""
 
-`parse` cuts the bytes into cells, once. `column_names` and `interpret` then apply any choices to them.
-"""
+from importlib import import_module
+from typing import Any
 
-from umap_lab.data.table.grid import MAX_BYTES, MAX_FEATURES, MAX_ROWS, Table, parse
-from umap_lab.data.table.reading import OWN, Choices, Reading, column_names, interpret, read_file, read_table
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_FEATURES",
-    "MAX_ROWS",
-    "OWN",
-    "Choices",
-    "Reading",
-    "Table",
-    "column_names",
-    "interpret",
-    "parse",
-    "read_file",
-    "read_table",
-]
+def __getattr__(name: str) -> Any:
+    """The former names, until their users have moved."""
+    moved = {"OWN": "dataset", "Choices": "choices", "read_file": "reading", "Reading": "reading"}
+    moved |= dict.fromkeys(("MAX_BYTES", "MAX_FEATURES", "MAX_ROWS"), "limits")
+    if name in moved:
+        return getattr(import_module(f"umap_lab.data.{moved[name]}"), name)
+    reading = import_module("umap_lab.data.reading")
+    former = {
+        "Table": reading.File,
+        "parse": lambda content, name: reading.File(name, content),
+        "column_names": lambda file, choices: tuple(reading.table_in(file, choices).columns),
+        "interpret": reading.read,
+    }
+    if name in former:
+        return former[name]
+    raise AttributeError(name)

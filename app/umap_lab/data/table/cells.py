@@ -1,58 +1,31 @@
-"""What one cell of a learner's table holds: a number, nothing, or a word."""
+"""What one cell of a table holds: a number, nothing, or a word."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Literal
 
-from umap_lab.data.notation import listed
-
-Mark = Literal[".", ","]  # The decimal mark
+from umap_lab.data.notation import number
 
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "missing", r"\n"}
 _MISSING |= {"?", ".", "..", "-", "--", "–", "—"}
-
-
-def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
-    return re.compile(rf"[-+]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-
-
-_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-_PLAIN = str.maketrans(
-    "−–‐＋－．，０１２３４５６７８９\xa0\u202f\u2009", "---+-.,0123456789   ", "\u200b\ufeff"
-)
 _UNITS = r"[kcmµμn][mgsLlV]|°[CF]?|k?Hz|k?Pa|k?cal|min|lbs?|ft|oz|ppm|k?m/[hs]"
 _UNIT = re.compile(rf"[$€£¥%]|(?<=\d)(\s?({_UNITS})|\s([mgsLlhKVW]|in))\s*$")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+VECTOR = re.compile(r"\s*[\[({]\s*[-+]?[\d.][-+\d.eE]*[,\s][-+\d.eE,\s]+[\])}]\s*")  # [0.1, 0.2, 0.3]
 
 
-def number(cell: str, mark: Mark) -> float | None:
-    """The cell's value under this decimal mark, if it has one."""
-    text = cell.translate(_PLAIN).strip()
-    if not _NUMBER[mark].fullmatch(text):
-        return None
-    return float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING and cell != "Na"  # That one is sodium.
 
 
 def is_number(cell: str) -> bool:
     """Whether a number was meant, so that "<5" or "(12)" is questioned rather than passed over as text."""
-    text = cell.translate(_PLAIN).strip().lstrip("-(<>≤≥~$€£¥ ").rstrip("-)%$€£¥ ")
-    return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
-
-
-def unit(cell: str) -> str:
-    """The currency sign or common unit that the cell carries, if any."""
-    found = _UNIT.search(cell)
-    return found[0].strip() if found else ""
+    bare = cell.strip().lstrip("-(<>≤≥~$€£¥ ").rstrip("-)%$€£¥ ")
+    return number(bare, ".") is not None or number(bare, ",") is not None
 
 
 def is_quantity(cell: str) -> bool:
-    return is_number(cell) or is_number(_UNIT.sub("", cell))
-
-
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+    return is_number(cell) or is_number(_UNIT.sub("", cell)) or bool(VECTOR.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
@@ -60,17 +33,19 @@ def is_word(cell: str) -> bool:
 
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
-    """Whether numbers are at least half of what is there, judged on a hundred cells from top to bottom."""
-    spread = cells[:: len(cells) // 100 + 1]
-    present = [cell for cell in spread if not is_missing(cell)]
-    present = present or [cell for cell in dict.fromkeys(cells) if not is_missing(cell)][:100]
-    return bool(present) and 2 * sum(map(is_quantity, present)) >= len(present)
+    """Whether numbers are at least half of what is there, judged on a few cells from top to bottom."""
+    present = [cell for cell in cells if not is_missing(cell)]
+    judged = present[:: len(present) // 30 + 1]
+    return bool(judged) and 2 * sum(map(is_quantity, judged)) >= len(judged)
+
+
+def shared_unit(cells: Sequence[str]) -> str:
+    """The currency sign or unit that every cell carries. Where units differ, they stay, and are refused."""
+    found = [_UNIT.search(cell) for cell in cells if not is_missing(cell)]
+    units = {match[0].strip() if match else "" for match in found}
+    return units.pop() if len(units) == 1 else ""
 
 
 def tidy(cell: str) -> str:
     """Text as a reader sees it, so that what looks the same is the same."""
     return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).split())
-
-
-def on_lines(lines: Sequence[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed([*map(str, lines)], 10)}"

@@ -1,0 +1,84 @@
+"""Reads a user's files as a data set. pandas and the other readers are loaded only when that happens."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from umap_lab.core.types import InputError, Progress, no_progress, stage
+from umap_lab.data.choices import AUTOMATIC, Choices
+from umap_lab.data.dataset import Dataset
+from umap_lab.data.limits import MAX_BYTES, MAX_H5AD_BYTES, check_bytes
+
+if TYPE_CHECKING:
+    from umap_lab.data.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+    @staticmethod
+    def at(path: Path) -> "File":
+        limit = MAX_H5AD_BYTES if path.suffix == ".h5ad" else MAX_BYTES
+        try:
+            check_bytes(path.name, path.stat().st_size, limit)
+            with path.open("rb") as file:
+                content = file.read(limit + 1)  # A pipe does not tell its size.
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        check_bytes(path.name, len(content), limit)
+        return File(path.name, content)
+
+
+@dataclass(frozen=True)
+class Reading:
+    dataset: Dataset
+    report: tuple[str, ...]  # What was read as what, in sentences
+
+
+def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:
+    return read(File.at(path), choices)
+
+
+def read(
+    data: File, choices: Choices = AUTOMATIC, own_map: File | None = None, columns: File | None = None
+) -> Reading:
+    from umap_lab.data.assembly import assemble
+
+    dataset, report = assemble(*joined_table(data, choices, own_map, columns))
+    return Reading(dataset, tuple(report))
+
+
+def joined_table(
+    data: File, choices: Choices, own_map: File | None, columns: File | None, progress: Progress = no_progress
+) -> "tuple[Table, Choices]":
+    """The columns of all the files, and the choices with the map among them."""
+    from umap_lab.data import joining
+
+    table = table_in(data, choices, stage(progress, 0, 0.9))
+    if columns:
+        ids = joining.own_ids(table, choices)
+        second = table_in(columns, Choices(header=True))
+        if len(second.lines) == len(ids) - 1:  # TensorBoard writes a single column without a heading.
+            second = table_in(columns, Choices(header=False))
+        table = joining.with_columns(table, ids, second)
+    if own_map:
+        return joining.with_map(table, joining.own_ids(table, choices), table_in(own_map), choices)
+    return table, choices
+
+
+def table_in(file: File, choices: Choices = AUTOMATIC, progress: Progress = no_progress) -> "Table":
+    from umap_lab.data.formats import open_table
+    from umap_lab.data.table.cells import tidy
+
+    return open_table(file.content, tidy(file.name[:100]) or "The table", choices, progress)
+
+
+def with_map_file(data: Dataset, own_map: File) -> Reading:
+    """A built-in data set with a map that was made elsewhere."""
+    from umap_lab.data.arrays import with_positions
+    from umap_lab.data.joining import matched_map
+
+    positions, report = matched_map(data.ids, table_in(own_map))
+    return Reading(with_positions(data, positions, own_map.name), (report,))
