@@ -17,11 +17,6 @@ from umap_lab.data.notation import listed, quoted
 NAME = "Your data"
 
 
-def as_points(points: Any) -> Points:
-    """The features alone. An array needs no pandas, which is slow to load."""
-    return as_dataset(points).points if _has_columns(points) else as_numbers(points)
-
-
 def as_dataset(points: Any, positions: Any = None, *, distances: bool | None = None) -> Dataset:
     """The data, with `positions` as its own map: n × 2 numbers, an AnnData key or two column names.
 

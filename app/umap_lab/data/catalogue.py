@@ -1,6 +1,7 @@
 """The built-in data sets, by name."""
 
 import tomllib
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from umap_lab.core.types import InputError
 from umap_lab.data.dataset import Dataset, numbered
+from umap_lab.data.flawed import FLAWED
 from umap_lab.data.real_data import COLLECTED
 from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE, SHAPES
 
@@ -48,17 +50,27 @@ class TypedData(BaseModel):
 
 def _read_small_sets() -> dict[str, Dataset]:
     tables = tomllib.loads((files("umap_lab.assets") / "data" / "small.toml").read_text(encoding="utf-8"))
-    return {name: TypedData(**table).make(name) for name, table in tables.items()}
+    sets = {}
+    for name, table in tables.items():
+        # Groups only color the points. As classes they would bring supervision and findings about labels.
+        columns = {"group": np.array(table.pop("groups"))} if "groups" in table else {}
+        sets[name] = replace(TypedData(**table).make(name), columns=columns)
+    return sets
 
 
 SMALL_SETS = _read_small_sets()
-LABELS = {name: entry.label for entries in (SMALL_SETS, COLLECTED, SHAPES) for name, entry in entries.items()}
+LABELS = {
+    name: entry.label
+    for entries in (SMALL_SETS, COLLECTED, SHAPES, FLAWED)
+    for name, entry in entries.items()
+}
 _SIMULATED = ("blobs", "cells")
 GROUPS = {
     title: {name: LABELS[name] for name in names}
     for title, names in {
         "Real data": [name for name in COLLECTED if name not in _SIMULATED],
         "Shapes and simulations": [*SHAPES, *_SIMULATED],
+        "Maps with a hidden flaw": list(FLAWED),
         "Hand-sized": list(SMALL_SETS),
     }.items()
 }
@@ -82,7 +94,7 @@ def built_in(name: str, size: int) -> Dataset:
 
 @cache
 def _collected(name: str) -> Dataset:
-    return COLLECTED[name].make()
+    return (COLLECTED | FLAWED)[name].make()
 
 
 @lru_cache(maxsize=16)

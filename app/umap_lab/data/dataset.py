@@ -18,6 +18,7 @@ HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every o
 OWN = "own"  # The name of all data that a user brings, so that no link carries a file's name
 SPRITES_PER_ROW = 60
 
+Matrix = Points  # The former name, until its user has moved
 Result = TypeVar("Result")
 Column = NDArray[Any]  # One value for each point: floats with NaN for none, or strings with "" for none
 
@@ -81,11 +82,15 @@ class Dataset:
 
     def row(self, point: str) -> int:
         """The row of the point with this id."""
-        if point not in self.ids:
+        if point not in self._rows:
             raise InputError(
                 f"{self.label} has no point {point[:40]!r}; its ids run from {self.ids[0]} to {self.ids[-1]}."
             )
-        return self.ids.index(point)
+        return self._rows[point]
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {point: row for row, point in enumerate(self.ids)}
 
     @property
     def named_features(self) -> Measured:

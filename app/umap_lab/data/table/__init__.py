@@ -15,6 +15,7 @@ def __getattr__(name: str) -> Any:
         "Table": reading.File,
         "parse": lambda content, name: reading.File(name, content),
         "column_names": lambda file, choices: tuple(reading.table_in(file, choices).columns),
+        "read_table": lambda content, name, choices: reading.read(reading.File(name, content), choices),
         "interpret": reading.read,
     }
     if name in former:
