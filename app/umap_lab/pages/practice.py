@@ -106,8 +106,8 @@ class Practice(StagePage):
             "practice",
             page=self,
             state=self.drill,
-            kinds=KINDS.values(),
-            mastered=sum(self.drill.skill(kind).mastered for kind in KINDS),
+            kinds=[KINDS[kind] for kind in self.drill.kinds],
+            mastered=sum(self.drill.skill(kind).mastered for kind in self.drill.kinds),
             mastery=MASTERY,
             longest_seed=LONGEST_SEED,
         )

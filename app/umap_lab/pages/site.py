@@ -8,8 +8,9 @@ from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.lab.settings import SETTINGS
-from umap_lab.pages import plotting  # noqa: F401 (It adds actions.)
+from umap_lab.pages import plotting, presenting  # noqa: F401 (They add actions.)
 from umap_lab.pages.contents import CONTENTS, open_contents
+from umap_lab.pages.homework import is_homework, open_homework
 from umap_lab.pages.lesson import open_lesson
 from umap_lab.pages.open_lab import OpenLab, open_lab
 from umap_lab.pages.page import PLACE, Outcome, Stored, Visit
@@ -32,7 +33,7 @@ class Site:
         return []
 
     def open(self, visit: Visit) -> Visitor:
-        return Visitor(open_visit(self.course, visit))
+        return open_homework(visit) if is_homework(visit) else Visitor(open_visit(self.course, visit))
 
 
 def open_visit(course: Course, visit: Visit) -> Outcome:

@@ -1,0 +1,55 @@
+"""Judge one hand-in's raw answers with the engine. Nothing else in the file has any say."""
+
+from contextlib import suppress
+
+from umap_lab.classroom.answers import exercise_answer, lesson_answer
+from umap_lab.classroom.gradebook import graded_kinds
+from umap_lab.classroom.records import Answer, Student
+from umap_lab.core.types import InputError
+from umap_lab.homework.assignment import Assignment
+from umap_lab.homework.formats import HandIn, Said
+from umap_lab.practice import sets
+from umap_lab.teaching.course import Lesson
+
+MOST_ROUNDS = 100  # of one kind of exercise
+
+
+def marked(assignment: Assignment, hand_in: HandIn, number: int = 0) -> Student:
+    """An answer that the assignment never asked for, or that cannot be read, is passed over."""
+    student = Student(number, hand_in.name, school_id=hand_in.student_id)
+    student.seed = assignment.seed_for(hand_in.student_id)
+    for said in hand_in.answers:
+        with suppress(InputError):
+            if answer := _judged(assignment, student, said):
+                attempt = len(student.said(answer.lesson, answer.step, answer.kind)) + 1
+                student.add(answer._replace(attempt=attempt, time=said.time, hints=said.hints))
+    return student
+
+
+def _judged(assignment: Assignment, student: Student, said: Said) -> Answer | None:
+    if said.part == "exercise":
+        return _exercise(assignment, student, said)
+    lesson = assignment.course.get(said.page)
+    if lesson and matters(lesson, said.step, said.part):
+        return lesson_answer(lesson, said.step, said.part, said.raw)
+    return None
+
+
+def matters(lesson: Lesson, step: str, part: str) -> bool:
+    """Judging an attempt can take a fit, so it is done only where the attempt earns the step's point."""
+    if step not in lesson.experiments or part not in lesson.experiments[step].forms:
+        return False
+    return part != "attempt" or part in graded_kinds(lesson.experiments[step])
+
+
+def _exercise(assignment: Assignment, student: Student, said: Said) -> Answer | None:
+    number = said.step.rpartition("-")[2]
+    if not number.isdecimal():
+        return None
+    kind, round_ = sets.place_of(int(number))
+    if kind not in assignment.task.exercises or not 0 <= round_ < MOST_ROUNDS:
+        return None
+    answer = exercise_answer(student.seed, kind, round_, said.raw)
+    # Once it is solved, or its worked answer has been shown, an exercise is over.
+    earlier = student.said(answer.lesson, answer.step, "exercise")
+    return None if any(a.right or not a.raw for a in earlier) else answer
