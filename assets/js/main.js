@@ -3,10 +3,12 @@
 import { createActions } from "./actions.js";
 import { createDrafts } from "./drafts.js";
 import { createFiles } from "./files.js";
+import { createHomework } from "./homework.js";
 import { createKeys } from "./keys.js";
 import { createNotices } from "./notices.js";
 import { createOutbox } from "./outbox.js";
 import { createPlots } from "./plots.js";
+import { createPresent } from "./present.js";
 import { createProgressFile } from "./progress.js";
 import { createRegions } from "./regions.js";
 import { createSliders } from "./sliders.js";
@@ -72,7 +74,9 @@ export function createLab(model, container, { markup, plotSetup }) {
   if (lab.ownsPage) {
     lab.storage = createStorage(lab);
     createProgressFile(lab);
+    createHomework(lab);
   }
+  createPresent(lab);
 
   root.lab = lab; // For tests, and for whoever opens the browser's console
   model.on("msg:custom", (text) => show(JSON.parse(text)));

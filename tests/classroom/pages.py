@@ -63,7 +63,7 @@ class Classroom:
     def __init__(self, path, course=COURSE, name=NAME):
         self.path, self.room = path, Room(Store(path, create=True), name)
         self.site = ClassSite(course, self.room)
-        self.site.join_links = ["http://127.0.0.1:5006/" + links.join_query(self.room)]
+        self.site.hall.join_links = ["http://127.0.0.1:5006/" + links.join_query(self.room)]
 
     def restart(self, course=COURSE):
         self.room.store.close()
@@ -75,8 +75,9 @@ class Classroom:
     def door(self):
         return self.open(links.join_query(self.room))
 
-    def student(self, name="Ana"):
-        (page := self.door()).do("join", name=name)
+    def student(self, name="Ana", **more):
+        """They have gone to the eight points, unless the class is held."""
+        (page := self.open(f"{links.join_query(self.room)}&lesson={LESSON}")).do("join", name=name, **more)
         return page
 
     def teacher(self):

@@ -19,7 +19,7 @@ class School(Server):
         self.teacher_link = next(link for link in self.links if self.secret in link)
 
     async def student(self, name):
-        client = await Client(self.url).open(self.join_query)
+        client = await Client(self.url).open(f"{self.join_query}&lesson={LESSON}")
         assert not (await client.do("join", name=name)).get("refused"), client.message
         return client
 
@@ -53,4 +53,4 @@ async def exported(teacher, kind="answers"):
 
 
 def rows_of(text):
-    return list(csv.DictReader(io.StringIO(text)))
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))

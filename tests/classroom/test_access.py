@@ -30,6 +30,9 @@ ACTIONS = {
     "delete_class": {},
     "sign_out": {},
     "send_to_class": {},
+    "mirror": {"on": True},
+    "stop_mirroring": {},
+    "show_note": {"student": 1, "attempt": 1, "on": True},
 }
 
 
@@ -64,7 +67,9 @@ async def test_the_teachers_page_and_its_live_updates_need_the_secret(school):
 
 @in_a_loop
 async def test_every_action_of_the_teacher_and_the_export_need_the_secret(school):
-    assert set(ACTIONS) == {name for kind, name in page._actions if kind in (TeacherPage, TeacherLab)}
+    assert {*ACTIONS, "step_through"} == {
+        name for kind, name in page._actions if kind in (TeacherPage, TeacherLab)
+    }
     await (await school.student("Ana")).do("predict", choice=0)
     teacher = await school.teacher()
     others, before = await outsiders(school, teacher), await exported(teacher)
@@ -89,7 +94,7 @@ async def test_the_secret_leaves_the_address_and_signing_out_forgets_it(school):
 @in_a_loop
 async def test_a_students_traffic_has_no_verdict_until_it_is_earned(school):
     flow = Flow.begin(COURSE[LESSON])
-    experiment, teacher, ana = flow.experiment, await school.teacher(), await school.student("Ana")
+    experiment, teacher, ana = flow.step, await school.teacher(), await school.student("Ana")
 
     def heard(text):
         traffic = re.sub(
@@ -100,7 +105,7 @@ async def test_a_students_traffic_has_no_verdict_until_it_is_earned(school):
     await teacher.do("hold", page=LESSON, step=flow.place)
     await vote(ana, choice=0)
     await teacher.do("advance", stage="try")
-    await sees(ana, "guide", "Try it")
+    await sees(ana, "guide", "Still to do")
     await teacher.do("release")
     await ana.do("look")
     assert not any(heard(choice.feedback) for choice in experiment.predictions)
@@ -121,8 +126,8 @@ def test_until_then_it_is_the_same_whichever_choice_is_right(tmp_path):
             choice.model_copy(update={"id": f"{n == right}{n}", "claim": [], "right": n == right})
             for n, choice in enumerate(experiment.predictions)
         ]
-        experiments = {"neighbors": experiment.model_copy(update={"predictions": choices})}
-        classroom = Classroom(tmp_path / str(right), {LESSON: replace(lesson, experiments=experiments)})
+        steps = {**lesson.steps, "neighbors": experiment.model_copy(update={"predictions": choices})}
+        classroom = Classroom(tmp_path / str(right), {LESSON: replace(lesson, steps=steps)})
         ana, teacher = classroom.student(), classroom.teacher()
         ana.do("predict", choice=0)
         teacher.do("hold", page=LESSON, step="neighbors")
@@ -139,13 +144,13 @@ def test_until_then_it_is_the_same_whichever_choice_is_right(tmp_path):
 
 def test_an_open_exercise_gives_away_neither_its_working_nor_its_seed(classroom):
     page = classroom.student().visit("?lesson=practice")
-    page.do("drill", kind="weight")
+    page.do("choose_kind", kind="weight")
     exercise = Drill.begin(page.student.seed).choose("weight").exercise
     page.do("answer", value="77")
     with pytest.raises(InputError):
         page.do("film")
     assert not any(
-        'id="done"' in frame.regions["guide"] or "card-title" in frame.regions["card"]
+        'id="done"' in frame.regions["guide"] or "card-title" in frame.regions.get("card", "")
         for frame in page.frames
     )
     assert page.student.seed not in repr(page.frames)

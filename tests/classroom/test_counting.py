@@ -1,7 +1,5 @@
 """The teacher's numbers, and the files that carry them."""
 
-import csv
-import io
 import shutil
 import sqlite3
 import subprocess
@@ -11,17 +9,17 @@ from pathlib import Path
 
 import pytest
 
+from classroom.school import rows_of
 from umap_lab.classroom import export, summaries
-from umap_lab.classroom.questions import Option, Question, exercise_in
+from umap_lab.classroom.questions import Option, Question
 from umap_lab.classroom.records import Answer
 from umap_lab.classroom.room import Room
 from umap_lab.classroom.schema import VERSION
 from umap_lab.classroom.store import Store
-from umap_lab.practice.drill import Drill
 
 FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
 QUESTION = Question(
-    "l", "s", "prediction", "?", {"yes": Option("Yes", True), "no": Option("No", False)}, "Yes"
+    "l", "s", "prediction", "choice", "?", {"yes": Option("Yes", True), "no": Option("No", False)}, "Yes"
 )
 
 
@@ -35,29 +33,15 @@ def say(room, student, choice, kind="prediction", vote=0):
     room.save(student, student.work, Answer("l", "s", kind, "?", choice, choice, choice == "yes", vote=vote))
 
 
-def rows(text):
-    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
-
-
-def test_given_up_exercises_are_tried_and_hinted_ones_are_no_first_try(room):
-    ana, drill = room.join("Ana"), Drill.begin()
-    for kind in ("rho", "union"):
-        drill = drill.choose(kind).hint().hint().hint()
-        room.save(ana, ana.work, exercise_in("practice", drill, None))
-    drill = drill.choose("weight").hint()
-    room.save(ana, ana.work, exercise_in("practice", *drill.answer(str(drill.exercise.answer))))
-    assert summaries.tally_of(ana, "exercise") == (3, 0, 1)
-
-
 @pytest.mark.parametrize(("taps", "right_first"), [(("no", "yes"), 1), (("yes", "no"), 0)])
 def test_a_changed_vote_counts_as_its_last_tap(room, taps, right_first):
     ana = room.join("Ana")
     for tap in taps:
         say(room, ana, tap, vote=1)
     say(room, ana, "yes", vote=2)
-    assert summaries.tally_of(ana, "prediction").right_first == right_first
+    assert summaries.tally(ana, "prediction").right_first == right_first
     assert [answer.choice for answer in summaries.first_answers(QUESTION, [ana])] == [taps[-1]]
-    assert [row["not_counted"] for row in rows(export.answers_csv([ana]))] == ["vote changed", "", ""]
+    assert [row["not_counted"] for row in rows_of(export.answers_csv([ana]))] == ["vote changed", "", ""]
 
 
 def test_an_answer_after_reveal_is_not_right_first_time_even_after_release_and_restart(room):
@@ -72,8 +56,8 @@ def test_an_answer_after_reveal_is_not_right_first_time_even_after_release_and_r
     say(room, late, "yes")
     say(room, late, "yes", "explanation")
     early, late = room.store.students(room.info.id)
-    assert summaries.tally_of(early, "explanation") == (1, 1, 1)
-    assert summaries.tally_of(late, "prediction") == summaries.tally_of(late, "explanation") == (1, 0, 0)
+    assert summaries.tally(early, "explanation") == (1, 1, 1)
+    assert summaries.tally(late, "prediction") == summaries.tally(late, "explanation") == (1, 0, 0)
     assert summaries.first_answers(QUESTION, [late]) == []
 
 
@@ -81,7 +65,7 @@ def test_exports_hold_no_markdown_and_leave_a_students_own_words_alone(room):
     ana, prompt = room.join("Ana"), "Is **w** the `sum` of\n*both*, [here](x)?\n\n- If $a_1 < b$ & so"
     room.save(ana, ana.work, Answer("l", "s", "prediction", prompt, "yes", "**Yes**", True))
     room.save(ana, ana.work, Answer("l", "s", "explanation", "?", "", "2*a*b", True))
-    chosen, typed = rows(export.answers_csv([ana]))
+    chosen, typed = rows_of(export.answers_csv([ana]))
     assert chosen["question"] == "Is w the sum of both, here? If a_1 < b & so"
     assert (chosen["answer"], typed["answer"]) == ("Yes", "2*a*b")
 

@@ -1,6 +1,7 @@
 """Nothing that was acknowledged is lost, and nothing that failed is acknowledged."""
 
 import asyncio
+import re
 import shutil
 import sqlite3
 import sys
@@ -20,7 +21,7 @@ from umap_lab.core.types import InputError
 from umap_lab.teaching.course import load_lesson
 from umap_lab.teaching.prose import phrase
 
-FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{version}.sqlite") for version in (1, 2))
 PREDICTIONS = [choice.id for choice in COURSE[LESSON].experiments["neighbors"].predictions]
 
 
@@ -93,13 +94,13 @@ def test_a_full_or_read_only_store_is_reported_to_both_and_changes_nothing(class
 
 
 def test_a_read_only_file_can_be_read_but_takes_no_class(tmp_path):
-    content = bytearray(FORMAT_1.read_bytes())
+    content = bytearray(FORMAT_2.read_bytes())
     content[18] = 3  # A later "write version" makes SQLite treat it as read-only, even for root.
     (path := tmp_path / "locked.sqlite").write_bytes(content)
     with closing(Store(path)) as store:
         assert len(store.students(store.find("Period 3").id)) == 2
-        with pytest.raises(StoreError, match="readonly"):
-            store.find_or_add("Period 3")
+    with pytest.raises(StoreError, match="readonly"), closing(Store(path, create=True)) as store:
+        store.find_or_add("Period 3")
 
 
 def test_answers_keep_their_meaning_when_the_lesson_is_reworded_and_reordered(classroom, tmp_path):
@@ -109,21 +110,21 @@ def test_answers_keep_their_meaning_when_the_lesson_is_reworded_and_reordered(cl
     before, lesson = classroom.exported(), COURSE[LESSON]
     right, dropped = (row["answer"] for row in before)
 
-    head, *experiments = lesson.path.read_text(encoding="utf-8").split("[[experiments]]")
-    opening, *choices = experiments[0].split("[[experiments.predictions]]")
-    choices[-1], explanations = choices[-1].split("[[experiments.explanations]]", 1)
+    head, *experiments = lesson.path.read_text(encoding="utf-8").split("[[steps]]")
+    opening, *choices = experiments[0].split("[[steps.predictions]]")
+    choices[-1], explanations = choices[-1].split("[[steps.explanations]]", 1)
     choices = [
         choice.replace(right, "One piece, same map.") for choice in choices[::-1] if dropped not in choice
     ]
-    changed = "[[experiments.predictions]]".join([opening, *choices]) + "[[experiments.explanations]]"
-    text = "[[experiments]]".join([head, experiments[1], changed + explanations, *experiments[2:]])
+    changed = "[[steps.predictions]]".join([opening, *choices]) + "[[steps.explanations]]"
+    text = "[[steps]]".join([head, experiments[1], changed + explanations, *experiments[2:]])
     (path := tmp_path / lesson.path.name).write_text(text, encoding="utf-8")
     classroom.restart({LESSON: load_lesson(path)})
 
     assert classroom.exported() == before
     guide = classroom.open("", ana.stored).text("guide")
     assert "Experiment 2" in guide and "You predicted: One piece, same map." in guide
-    assert "Commit before you try" in classroom.open("", ben.stored).text("guide")
+    assert "Make your best guess" in classroom.open("", ben.stored).text("guide")
     (teacher := classroom.teacher()).do("view", page=LESSON, step="neighbors")
     assert "One piece, same map. ✓ Right 1" in teacher.text()
     assert f"{phrase(dropped)} 1" in teacher.text()
@@ -156,7 +157,7 @@ def test_a_file_of_format_1_opens(tmp_path):
         page.do("come_back", code=student.code)
     assert "Your vote is saved" in zoe.text("guide")
     classroom.teacher().do("release")
-    assert "Experiment 1 of 3, finished" in zoe.html("guide")
+    assert re.search(r'id="step-neighbors"[^>]*, finished"', zoe.html("guide"))
     assert "You said 77" in ben.visit("?lesson=practice").text("guide")
     classroom.room.store.close()
 
@@ -164,7 +165,7 @@ def test_a_file_of_format_1_opens(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("PRAGMA user_version = 2", "schema version 2"),
+        ("PRAGMA user_version = 3", "schema version 3"),
         ("PRAGMA application_id = 0", "not a class store"),
         ("UPDATE students SET work = '{'", "damaged"),
         (None, "not a database"),

@@ -1,14 +1,14 @@
 """Joining, coming back, and the bounds on both."""
 
 import pytest
+from markupsafe import escape
 
 from classroom.pages import COURSE, RIGHT_EXPLANATION, WRONG_PREDICTION, Classroom
 from umap_lab.classroom import limits, room
 from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.limits import LONGEST_NAME
+from umap_lab.classroom.pacing import stages_of
 from umap_lab.core.types import InputError
-from umap_lab.teaching.audit import solution
-from umap_lab.teaching.flow import Flow
 
 
 @pytest.fixture
@@ -98,16 +98,16 @@ def test_a_bad_link_leads_to_the_students_own_place(classroom, query):
 
 
 @pytest.mark.parametrize("lesson", COURSE.values(), ids=COURSE)
-def test_the_first_step_of_every_lesson_can_be_held_voted_on_and_sent(classroom, lesson):
-    teacher, ana, flow = classroom.teacher(), classroom.student(), Flow.begin(lesson)
-    teacher.do("hold", page=lesson.id, step=flow.place)
-    ana.vote(choice=0, value="1")
-    teacher.do("advance", stage="revealed")
-    assert "Your teacher reveals" in ana.text("guide")
-    for edit in solution(flow):
-        ana.do("edit", name=(name := next(iter(edit))), value=str(edit[name]))
-    (answer,) = ana.student.answers
-    assert ("It held" if answer.right else "Not so") in ana.text("guide")
+def test_the_first_step_of_every_lesson_can_be_held_revealed_and_sent(classroom, lesson):
+    teacher, ana, wall = classroom.teacher(), classroom.student(), classroom.projector()
+    step = next(iter(lesson.steps.values()))
+    teacher.do("hold", page=lesson.id, step=step.id)
+    if step.predictions or step.forecast:
+        ana.vote(choice=0, value="1")
+    for stage in stages_of(step)[1:]:
+        teacher.do("advance", stage=stage)
+        assert ("Your teacher reveals" in ana.text("guide")) == (stage != "try" and bool(ana.student.answers))
+    assert escape(step.title) in wall.html("guide") and wall.html("views")
     teacher.do("open_student", student=1)
     teacher.visit(f"?lesson={lesson.id}").do("send_to_class")
     assert "From your teacher" in ana.text("heading")

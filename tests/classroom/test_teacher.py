@@ -31,7 +31,7 @@ def explain(page, *choices):
 def practice_weights(student):
     """The page, and the exercise on it."""
     page = student.visit("?lesson=practice")
-    page.do("drill", kind="weight")
+    page.do("choose_kind", kind="weight")
     return page, Drill.begin(student.student.seed).choose("weight").exercise
 
 
@@ -50,7 +50,7 @@ def test_the_spread_counts_first_predictions_and_final_explanations(classroom):
     assert "1 stuck: Ben (2 wrong explanations)" in teacher.text()
     teacher.do("open_student", student=ben.student.id)
     assert "Neighbors 6" in teacher.text()
-    assert teacher.text().count("✗ Wrong:") == 3
+    assert [teacher.text().count(mark) for mark in ("✗ Wrong:", "✓ Right: Neighbors 6")] == [3, 1]
 
 
 def test_the_page_opens_on_the_lesson_that_most_students_are_in(classroom):
@@ -71,7 +71,9 @@ def test_rare_forecasts_share_a_bar_and_right_ones_do_only_once_revealed():
     answers = [Answer("l", "s", "prediction", "?", "", text, text[0] == "2") for text in numbers]
 
     def bars(revealed):
-        spread = summaries.spread(Question("l", "s", "prediction", "?", {}, "2"), {"": answers}, revealed)
+        spread = summaries.spread(
+            Question("l", "s", "prediction", "number", "?", {}, "2"), {"": answers}, revealed
+        )
         return {bar.text + "✓" * bar.right: bar.counts[""] for bar in spread.bars}
 
     assert bars(revealed=False) == {"1": 3, "2": 2, "2.01": 1, "3": 1, "Other answers": 3}
@@ -97,6 +99,18 @@ def test_practice_is_graded_kept_and_its_slips_counted(classroom):
     assert summary["commonest_slip"] == slip.name
     (teacher := classroom.teacher()).do("view", page="practice")
     assert f"{slip.name} 1 1" in teacher.text()
+
+
+def test_given_up_exercises_are_tried_and_a_hinted_one_is_no_first_try(classroom):
+    ana = classroom.student()
+    page = ana.visit("?lesson=practice")
+    for action in ("hint", "hint", "hint", "next_exercise", "hint", "hint", "hint"):
+        page.do(action)
+    page, exercise = practice_weights(ana)
+    page.do("hint")
+    page.do("answer", value=exercise.written(exercise.answer))
+    (teacher := classroom.teacher()).do("view", page="practice")
+    assert "Tried First try Solved Now Ana 3 0 1" in teacher.text()
 
 
 def test_a_held_vote_locks_everything_that_could_show_the_outcome(classroom):
@@ -129,7 +143,7 @@ def test_vote_discuss_vote_again_and_reveal(classroom):
     teacher.do("hold", page=LESSON, step="neighbors")
     for page, choice in ((ana, WRONG_PREDICTION), (ben, WRONG_PREDICTION), (ben, RIGHT_PREDICTION)):
         page.vote(choice=choice)
-    assert "2 of 3 voted" in wall.text()
+    assert "2 of 3 voted" in wall.text("guide")
     teacher.do("hold", page=LESSON, step="neighbors")
     ben.look()
     with pytest.raises(InputError, match="moved on"):
@@ -137,12 +151,14 @@ def test_vote_discuss_vote_again_and_reveal(classroom):
     for page in (ana, ana, ben):
         page.vote(choice=RIGHT_PREDICTION)
     spread = counts(teacher, "prediction")
-    assert (spread[WRONG_PREDICTION], spread[RIGHT_PREDICTION]) == ([2, 1, 0], [0, 1, 2])
+    assert (spread[WRONG_PREDICTION], spread[RIGHT_PREDICTION]) == ([1, 1, 0], [1, 1, 2])
     teacher.do("advance", stage="try")
-    assert "Try it" in ana.text("guide")
-    assert "right" not in repr(wall.frames).lower() + wall.html().lower()
+    assert "Still to do" in ana.text("guide")
+    assert not any(
+        re.search('✓|class="right"', frame.regions.get("guide", "")) for frame in [*wall.frames, wall.look()]
+    )
     teacher.do("advance", stage="revealed")
-    assert "✓ Right was 1 2" in wall.text()
+    assert "✓ Right was 1 2" in wall.text("guide")
     assert ["reveals" in page.text("guide") for page in (ana, silent)] == [True, False]
     with pytest.raises(InputError, match="together"):
         ana.do("go", step="fitting")
@@ -157,9 +173,9 @@ def test_the_wall_can_keep_the_counts_back_while_a_vote_is_open(classroom):
     teacher.do("hold", page=LESSON, step="neighbors")
     teacher.do("switch", name="bars", on=False)
     ana.vote(choice=0)
-    assert "100%" not in wall.html()
+    assert "100%" not in wall.html("guide")
     teacher.do("advance", stage="try")
-    assert "100%" in wall.html()
+    assert "100%" in wall.html("guide")
 
 
 def test_a_hold_and_its_votes_outlast_a_restart(classroom):
@@ -184,17 +200,6 @@ def test_a_sent_lab_reaches_every_screen_and_costs_nobody_their_place(classroom)
     assert ana.visit(f"?lesson={LESSON}").html("guide") == own
     teacher.do("take_back")
     assert ana.html("guide") == own
-
-
-def test_an_upload_is_neither_sent_nor_stored(classroom):
-    table = {"name": "t.csv", "size": 30, "offset": 0, "piece": "eCx5CjAsMQoxLDUKMywyCjYsNwoxMjM0NTY3LDgK"}
-    lab, ana = classroom.teacher().visit("?lesson=explore"), classroom.student().visit("?lesson=explore")
-    for page in (lab, ana):
-        page.do("send_table", **table)
-        assert "t.csv" in page.text("status")
-    with pytest.raises(InputError, match="no upload"):
-        lab.do("send_to_class")
-    assert "1234567" not in repr(ana.student.work)
 
 
 @pytest.mark.parametrize("action", [{"student": 1}, {}], ids=["remove", "delete_class"])
@@ -233,6 +238,8 @@ def test_a_name_stays_text(classroom, name):
         ("hold", {"page": "practice", "step": ""}),
         ("view", {"page": "nothing"}),
         ("advance", {"stage": "revealed"}),
+        ("show_note", {"student": 1, "attempt": 1, "on": True}),
+        ("download", {"kind": "gradebook", "lessons": ["nothing"]}),
         ("switch", {"name": "hold", "on": True}),
         ("remove", {"student": 99}),
         ("download", {"kind": "secrets"}),

@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from umap_lab.classroom.gradebook import Gradebook, LessonPart, gradebook_of
 from umap_lab.classroom.limits import id_key
 from umap_lab.classroom.records import Answer, Student
-from umap_lab.classroom.summaries import common_slips, tally_of
+from umap_lab.classroom.summaries import common_slips, tally
 from umap_lab.core.types import InputError
 from umap_lab.data.spreadsheet import to_csv
 from umap_lab.teaching.course import Course
@@ -96,12 +96,12 @@ def _why_not_counted(student: Student, answer: Answer) -> str:
 
 
 def _summary_row(student: Student) -> tuple[object, ...]:
-    answers, predictions = list(student.answers), tally_of(student, "prediction")
+    answers, predictions = list(student.answers), tally(student, "prediction")
     return (
         *(student.name, student.id, len(student.work.finished)),
         *(predictions.tried, predictions.right_first),
-        *tally_of(student, "explanation"),
-        *tally_of(student, "exercise"),
+        *tally(student, "explanation"),
+        *tally(student, "exercise"),
         next((slip.name for slip in common_slips([student])), None),
         len(answers),
         _time(answers[-1]) if answers else None,

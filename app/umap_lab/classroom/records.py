@@ -69,6 +69,11 @@ class Student:
         self._by_question.setdefault((answer.lesson, answer.step, answer.kind), []).append(answer)
         self.answers.append(answer)
 
+    def replace_answers(self, answers: list[Answer]) -> None:
+        self.answers, self._by_question = [], {}
+        for answer in answers:
+            self.add(answer)
+
     def said(self, lesson: str, step: str, kind: Kind) -> list[Answer]:
         return self._by_question.get((lesson, step, kind), [])
 

@@ -1,6 +1,5 @@
 """A class in progress. Each change is committed to the store first, and only then made here."""
 
-import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -37,7 +36,6 @@ class Room:
         self.changes = 0  # Goes up whenever the teacher has something new to see
         self.fault = ""  # Why the store last refused a write, until it takes an answer again
         self.deleted = False
-        self.sign_outs = 0  # A teacher's page that was opened before the last one has ended.
         self._lock, self._screens_lock = Lock(), Lock()
         self._screens: dict[int, frozenset[Refresh]] = {}
         self._answers = RateLimit(60, 0.5, "That was too many answers at once. Wait a moment.")
@@ -115,9 +113,10 @@ class Room:
             self.deleted, students, self.students = True, self.students, {}
         self.refresh(*students.values())
 
-    def hold(self, lesson: str, step: str) -> None:
-        """Bring everyone to a step, and open a new round of voting there."""
-        self.set_pace(hold=Hold(lesson=lesson, step=step, vote=self.last_vote(lesson, step) + 1), sent=None)
+    def hold(self, lesson: str, step: str, stage: Stage = "vote") -> None:
+        """Bring everyone to a step, with a new round of voting."""
+        hold = Hold(lesson=lesson, step=step, vote=self.last_vote(lesson, step) + 1, stage=stage)
+        self.set_pace(hold=hold, sent=None, notes=frozenset())
 
     def last_vote(self, lesson: str, step: str) -> int:
         """The last round at a step in which anyone voted."""
@@ -130,12 +129,12 @@ class Room:
         hold = hold.model_copy(update={"stage": stage})
         self.set_pace(hold=hold, told=self.pace.told | hold.told)
 
-    def send(self, query: str) -> None:
+    def send(self, sent: Sent) -> None:
         """An open lab can give any outcome away, so sending one ends a vote."""
         hold = self.pace.hold
         if hold and hold.stage == "vote":
             hold = hold.model_copy(update={"stage": "try"})
-        self.set_pace(hold=hold, sent=Sent(id=secrets.token_hex(4), query=query))
+        self.set_pace(hold=hold, sent=sent)
 
     def set_pace(self, **changes: object) -> None:
         with self._changing():

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from umap_lab.classroom.questions import Option, Question
 from umap_lab.classroom.records import Answer, Kind, Student
 
-MOST_NUMBERS = 4  # Rarer forecasts share one bar,
-NEAR = "≈"  # and so do the right ones, under a key that no choice or number has.
-STUCK_MINUTES, STUCK_EXPLANATIONS, STUCK_EXERCISES = 3, 2, 3
+MOST_NUMBERS = 4  # Rarer forecasts and picks share one bar.
+RIGHT, OTHER = "\0right", "\0other"  # Keys of bars that gather answers. No choice, number or point has them.
+STUCK_MINUTES, STUCK_EXPLANATIONS, STUCK_TRIES = 3, 2, 3
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,14 @@ class Tally(NamedTuple):
 
 def spread(question: Question, series: Mapping[str, list[Answer]], revealed: bool = True) -> Spread:
     """Choices are counted by id. One that the lesson has since dropped keeps its stored wording."""
-    options = question.options
-    if revealed and not options:  # Any sooner, gathering the right forecasts would point to them.
-        options = {NEAR: Option(f"{question.truth} or near", True)}
+    options = _options_of(question, revealed)
 
     def key_of(answer: Answer) -> str:
-        return answer.choice or (NEAR if answer.right and NEAR in options else answer.text)
+        if answer.choice:
+            return answer.choice
+        if answer.right and RIGHT in options:
+            return RIGHT
+        return OTHER if OTHER in options else answer.text
 
     counts = {name: Counter(map(key_of, answers)) for name, answers in series.items()}
     given = {key_of(a): Option(a.text, a.right) for answers in series.values() for a in answers}
@@ -66,6 +68,19 @@ def spread(question: Question, series: Mapping[str, list[Answer]], revealed: boo
         for option, keys in groups
     ]
     return Spread(question, {name: len(answers) for name, answers in series.items()}, bars)
+
+
+def _options_of(question: Question, revealed: bool) -> dict[str, Option]:
+    """The bars that are always there. Before Reveal, gathering the right answers would point to them."""
+    if question.form in ("sliders", "drag"):
+        return {RIGHT: Option("Reached the goal", True)}
+    if question.form == "lasso" and revealed:
+        return {RIGHT: Option("The points that were asked for", True), OTHER: Option("Other points", False)}
+    if question.form == "lasso":
+        return {OTHER: Option("Drew a loop", False)}
+    if question.form == "number" and revealed:
+        return {RIGHT: Option(f"{question.truth} or near", True)}
+    return question.options
 
 
 def first_answers(question: Question, students: Iterable[Student]) -> list[Answer]:
@@ -89,14 +104,7 @@ def _replies(question: Question, students: Iterable[Student]) -> Iterable[list[A
     return filter(None, (s.counted(question.lesson, question.step, question.kind) for s in students))
 
 
-def tally(answers: Iterable[Answer], kind: Kind) -> Tally:
-    student = Student(0, "")
-    for answer in answers:
-        student.add(answer)
-    return tally_of(student, kind)
-
-
-def tally_of(student: Student, kind: Kind) -> Tally:
+def tally(student: Student, kind: Kind) -> Tally:
     questions = [student.counted(lesson, step, kind) for lesson, step in student.questions(kind)]
     firsts = [answers[0] for answers in questions if answers]
     return Tally(
@@ -121,7 +129,12 @@ def why_stuck(student: Student, now: float, paced: float) -> str:
         wrong = _wrong_run(student.said(spot.page, spot.step, "explanation"))
         if wrong >= STUCK_EXPLANATIONS:
             return f"{wrong} wrong explanations"
-    if spot.phase == "solve" and (wrong := _wrong_run(student.answers)) >= STUCK_EXERCISES:
+    if (
+        spot.phase == "try"
+        and (wrong := _wrong_run(student.said(spot.page, spot.step, "attempt"))) >= STUCK_TRIES
+    ):
+        return f"{wrong} wrong tries"
+    if spot.phase == "solve" and (wrong := _wrong_run(student.answers)) >= STUCK_TRIES:
         return f"{wrong} wrong in a row"
     minutes = int(now - max(student.work.since, paced)) // 60
     working = spot.phase in ("predict", "try", "explain", "solve")
@@ -129,8 +142,9 @@ def why_stuck(student: Student, now: float, paced: float) -> str:
 
 
 def _wrong_run(answers: list[Answer]) -> int:
-    """A wrong prediction is no sign of trouble."""
-    return sum(1 for _ in takewhile(lambda a: not a.right and a.kind != "prediction", reversed(answers)))
+    """A wrong prediction is no sign of trouble, and a free answer is never wrong."""
+    run = takewhile(lambda a: not a.right and a.kind not in ("prediction", "note"), reversed(answers))
+    return len(list(run))
 
 
 def labels(students: Iterable[Student]) -> dict[int, str]:

@@ -33,10 +33,11 @@ def run_class(options: Namespace) -> None:
     from umap_lab.classroom.limits import checked_name
     from umap_lab.classroom.room import Room
     from umap_lab.classroom.store import Store, default_path
+    from umap_lab.pages.checking import checked_course
     from umap_lab.pages.classroom.links import join_query, teacher_query
     from umap_lab.pages.classroom.site import ClassSite
-    from umap_lab.pages.checking import checked_course
-    from umap_lab.web.server import listen, tidy_prefix
+    from umap_lab.web.server import tidy_prefix
+    from umap_lab.web.sockets import listen
 
     name, course = checked_name(options.name), checked_course(options.lessons)
     options.prefix = tidy_prefix(options.prefix)
@@ -61,9 +62,9 @@ def run_class(options: Namespace) -> None:
 
         def announce(own: str, shared: list[str]) -> str:
             room.served_on(port := urlsplit(own).port or 0)
-            site.join_links = [address + join_query(room) for address in shared or [own]]
+            site.hall.join_links = [address + join_query(room) for address in shared or [own]]
             _introduce(room, moved=last_port not in (0, port))
-            _invite(site.join_links, asked_to_share=options.share, shared=bool(shared))
+            _invite(site.hall.join_links, asked_to_share=options.share, shared=bool(shared))
             print(f"\nTeacher's private link (keep it to yourself):\n  {own}{teacher_query(room)}\n")
             return own + teacher_query(room)
 
@@ -124,6 +125,7 @@ def export(options: Namespace) -> None:
     """Write a class's answers as CSV, a summary for each student, or their points."""
     from umap_lab.classroom.export import answers_csv, class_gradebook, summary_csv
     from umap_lab.classroom.limits import checked_name
+    from umap_lab.classroom.splits import follow_splits
     from umap_lab.classroom.store import Store, default_path
     from umap_lab.teaching.course import load_course
 
@@ -139,8 +141,11 @@ def export(options: Namespace) -> None:
         students = store.students(info.id)
     if options.gradebook:
         own = Path(info.lessons) if info.lessons and Path(info.lessons).exists() else None
-        gradebook = class_gradebook(info.name, load_course(own), options.lesson, students)
-        write_gradebook(gradebook, options.gradebook, options)
+        course = load_course(own)
+        follow_splits(course, students)
+        write_gradebook(
+            class_gradebook(info.name, course, options.lesson, students), options.gradebook, options
+        )
     for file, write in ((options.output, answers_csv), (options.summary, summary_csv)):
         if file:
             file.write_text(write(students), encoding="utf-8", newline="")

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from umap_lab.classroom.records import Student, Work
-from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
-from umap_lab.lab.links import EXPLORE, read_query
+from umap_lab.lab.links import EXPLORE
 from umap_lab.pages.classroom import links
+from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.held import HeldStep, held_step
-from umap_lab.pages.classroom.policy import HELD, answer_in, perform_if_allowed, work_after
+from umap_lab.pages.classroom.policy import HELD, answers_to_keep, perform_if_allowed, work_after
 from umap_lab.pages.open_lab import open_lab
 from umap_lab.pages.page import PLACE, Outcome, Page, action, action_of, perform
 from umap_lab.pages.practice import PRACTICE, Practice
@@ -18,7 +18,6 @@ from umap_lab.pages.screen import Screen
 from umap_lab.pages.site import open_page, page_named
 from umap_lab.pages.stage_page import StagePage
 from umap_lab.pages.visitor import Refresh
-from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
 BAD_LINK = "This link does not work, so you are back at your own place."
@@ -27,12 +26,10 @@ BAD_LINK = "This link does not work, so you are back at your own place."
 class Desk:
     """Every change is saved before it is shown."""
 
-    def __init__(
-        self, course: Course, room: Room, student: Student, fields: dict[str, str], wants_sent: bool
-    ) -> None:
-        self.course, self.room, self.student = course, room, student
+    def __init__(self, hall: Hall, student: Student, fields: dict[str, str], wants_sent: bool) -> None:
+        self.hall, self.course, self.room, self.student = hall, hall.course, hall.room, student
         self.refresh: Refresh | None = None  # This tab's, which need not hear of its own changes
-        self.pace = room.pace  # As last followed
+        self.pace = self.room.pace  # As last followed
         self.held: HeldStep | None = None
         self.sent: Page | None = None  # The teacher's lab, while the student is in it
         with student.lock:
@@ -55,7 +52,9 @@ class Desk:
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
         with self.student.lock:
-            if self.is_behind:
+            seen = self.page.moment
+            self.catch_up()
+            if self.page.moment != seen:
                 raise InputError("This page had moved on. Please look again.")
             if action_of(self, name):
                 return perform(self, name, arguments)
@@ -102,13 +101,15 @@ class Desk:
 
     def open_sent(self, own_edits: dict[str, str] | None = None) -> Page | None:
         sent = self.pace.sent
-        return open_lab(self.course, {}, own_edits or read_query(sent.query)).state if sent else None
+        if sent and own_edits:
+            return open_lab(self.course, {}, own_edits).state
+        return self.hall.lab_of(sent) if sent else None
 
     def _begin(self, fields: dict[str, str], wants_sent: bool) -> str:
         sent, hold = self.pace.sent, self.pace.hold
         is_unseen = sent is not None and sent.id != self.student.work.seen
         if wants_sent or is_unseen:
-            keeps_edits = wants_sent and not is_unseen and fields.get("lesson") == EXPLORE
+            keeps_edits = wants_sent and not is_unseen and fields.get("lesson") == EXPLORE and len(fields) > 1
             self.sent = self.open_sent(fields if keeps_edits else None)
         own_fields = {} if wants_sent else fields
         name = page_named(self.course, self._stored(), own_fields)
@@ -154,22 +155,20 @@ class Desk:
         if hold is None:
             return None
         held = held_step(self.course, hold, self.student)
-        is_same_step = before is not None and (before.hold.lesson, before.hold.step) == (
-            hold.lesson,
-            hold.step,
-        )
-        return (
-            replace(held, looking=before.looking)
-            if before and is_same_step and not self.pace.voting
-            else held
-        )
+        if (
+            before
+            and not self.pace.voting
+            and (before.hold.lesson, before.hold.step) == (hold.lesson, hold.step)
+        ):
+            return replace(held, looking=before.looking)
+        return held
 
     def _save(self, outcome: Outcome) -> None:
         before: Work = self.student.work
         work = work_after(before, outcome)
         if self.sent and self.pace.sent:
             work = work.model_copy(update={"seen": self.pace.sent.id})
-        answers = [answer_in(outcome.state, said) for said in outcome.record if said.part != "attempt"]
+        answers = answers_to_keep(outcome)
         for answer in answers:
             self.room.save(self.student, work, answer)
         if not answers and work != before:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from umap_lab.classroom.codes import matches, read_code, spaced
-from umap_lab.classroom.limits import LONGEST_NAME, RateLimit
+from umap_lab.classroom.limits import LONGEST_ID, LONGEST_NAME, RateLimit
 from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import TOO_MANY_TRIES, Room
 from umap_lab.core.types import InputError
@@ -28,13 +28,13 @@ class Door(Page):
 
     def render(self) -> Screen:
         room = self.room
-        form = render("classroom/join", room=room, invited=self.invited, longest=LONGEST_NAME, note=self.note)
+        form = render("classroom/join", door=self, room=room, longest=LONGEST_NAME, longest_id=LONGEST_ID)
         return Screen(f"Join {room.info.name}").showing(page=form)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Profile(Page):
-    """A student's name and personal code, and the way to leave."""
+    """A student's name, student id and personal code, and the way to leave."""
 
     room: Room
     student: Student
@@ -43,16 +43,18 @@ class Profile(Page):
         room, student = self.room, self.student
         return Screen(room.info.name).showing(
             heading=render("classroom/class_heading", room=room),
-            page=render("classroom/me", room=room, student=student, code=spaced(student.code)),
+            page=render(
+                "classroom/me", room=room, student=student, code=spaced(student.code), longest_id=LONGEST_ID
+            ),
         )
 
 
 @action
-def join(door: Door, name: str, code: str = "") -> Outcome:
+def join(door: Door, name: str, code: str = "", student_id: str = "") -> Outcome:
     door.tries.spend()
     if not door.invited and not matches(read_code(code), door.room.info.code):
         raise InputError("That is not this class's code. Check it on the board.")
-    student = door.room.join(name)
+    student = door.room.join(name, student_id)
     welcome = (
         f"Welcome, {student.name}. Your personal code is {spaced(student.code)}. "
         "Choose your name at the top to see it again."
@@ -65,6 +67,12 @@ def come_back(door: Door, code: str) -> Outcome:
     door.tries.spend()
     student = door.room.with_code(code)
     return Outcome(Profile(room=door.room, student=student), f"Welcome back, {student.name}.")
+
+
+@action
+def identify(profile: Profile, student_id: str) -> Outcome:
+    profile.room.identify(profile.student, student_id)
+    return Outcome(profile, f"Your student id is {profile.student.school_id}.")
 
 
 @action

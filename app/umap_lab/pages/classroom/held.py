@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from umap_lab.classroom.answers import lesson_answer
 from umap_lab.classroom.pacing import Hold
-from umap_lab.classroom.questions import prediction_question
+from umap_lab.classroom.questions import questions_of
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.core.types import InputError
 from umap_lab.pages.lesson import LessonPage, entry_at, stored_flow
 from umap_lab.pages.page import Outcome, Said, action
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, joined
+from umap_lab.teaching.answers import as_answer
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.progress import storage_key
@@ -27,25 +29,23 @@ class HeldStep(LessonPage):
         return self.flow
 
     def progress(self) -> dict[str, str]:
-        flow = self.own_flow.go(self.own_place)
-        return {storage_key(flow.lesson): flow.progress().model_dump_json()}
+        progress = self.own_flow.progress().model_copy(update={"step": self.own_place})
+        return {storage_key(self.flow.lesson): progress.model_dump_json()}
 
     def guide(self, scene: Scene) -> Part:
-        flow = self.flow
+        flow, truth = self.flow, ""
         # Only someone who has committed to a prediction has earned the answer.
-        revealed = self.hold.revealed and flow.phase == "try"
-        truth = prediction_question(flow.lesson, flow.place).truth if revealed else ""
-        return joined(
-            [super().guide(scene), render("classroom/held", truth=truth, done=flow.phase == "done")]
-        )
+        if self.hold.revealed and flow.phase == "try" and "prediction" in flow.step.forms:
+            truth = questions_of(flow.lesson, flow.place)["prediction"].truth
+        return joined([super().guide(scene), render("classroom/held", truth=truth, phase=flow.phase)])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ballot(HeldStep):
     """The stage stands at the step's start, and only a vote touches the student's own flow."""
 
-    student: Student
     behind: Flow
+    cast: Answer | None
 
     @property
     def own_flow(self) -> Flow:
@@ -63,15 +63,12 @@ class Ballot(HeldStep):
     def link(self) -> str:
         return f"{self.address}&step={self.flow.place}"
 
-    @property
-    def cast(self) -> Answer | None:
-        return self.student.vote(self.hold.lesson, self.hold.step, self.hold.vote)
-
     def offered_scene(self) -> Scene:
         return replace(super().offered_scene(), locked=True)
 
     def guide(self, scene: Scene) -> Part:
-        return render("classroom/ballot", ballot=self, flow=self.flow, fill=self.flow.evidence.fill)
+        question = questions_of(self.flow.lesson, self.flow.place)["prediction"]
+        return render("classroom/ballot", ballot=self, flow=self.flow, question=question)
 
 
 def held_step(course: Course, hold: Hold, student: Student) -> HeldStep:
@@ -80,18 +77,25 @@ def held_step(course: Course, hold: Hold, student: Student) -> HeldStep:
     there = own.go(hold.step)
     if hold.stage != "vote":
         return HeldStep(course=course, flow=there, hold=hold, own_place=own.place)
-    return Ballot(
-        course=course, flow=there.withdraw(), hold=hold, own_place=own.place, student=student, behind=there
-    )
+    cast = student.vote(hold.lesson, hold.step, hold.vote)
+    start = Flow.begin(lesson, hold.step)
+    return Ballot(course=course, flow=start, hold=hold, own_place=own.place, behind=there, cast=cast)
 
 
 @action
 def vote(page: Ballot, ballot: str, choice: int = -1, value: str = "") -> Outcome:
+    """Vote for a choice, a number, or the points that are picked or lassoed now."""
     if ballot != page.name:
         raise InputError("The class has moved on to another question. Please look again.")
-    experiment = page.flow.step
-    voted = page.behind.withdraw().predict(
-        value if experiment.forecast else entry_at(experiment.predictions, choice).id
-    )
-    is_repeated = page.cast is not None and voted.record.prediction == page.behind.record.prediction
-    return Outcome(replace(page, behind=voted), record=() if is_repeated else (Said("prediction"),))
+    flow = page.flow
+    if flow.form == "choice":
+        raw = entry_at(flow.step.predictions, choice).id
+    else:
+        raw = value if flow.form == "number" else as_answer(flow.lesson, flow.step, flow.settings)
+    voted = page.behind.predict(raw)
+    assert voted.record.prediction
+    if page.cast and page.cast.raw == voted.record.prediction:
+        return Outcome(page)
+    cast = lesson_answer(flow.lesson, flow.place, "prediction", voted.record.prediction)
+    cast = cast._replace(vote=page.hold.vote)
+    return Outcome(replace(page, behind=voted, cast=cast), record=(Said("prediction"),))

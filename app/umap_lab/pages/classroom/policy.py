@@ -3,23 +3,30 @@
 from collections.abc import Mapping
 from typing import Any
 
-from umap_lab.classroom.questions import exercise_in, exercise_step, explanation_in, prediction_in
+from umap_lab.classroom.answers import exercise_step
 from umap_lab.classroom.records import Answer, Spot, Work
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import EXPLORE, Link
 from umap_lab.pages.classroom.held import Ballot, HeldStep
 from umap_lab.pages.lesson import LessonPage
 from umap_lab.pages.open_lab import OpenLab
-from umap_lab.pages.page import Outcome, Page, Said, perform
+from umap_lab.pages.page import Outcome, Page, perform
 from umap_lab.pages.practice import PRACTICE, Practice
+from umap_lab.pages.recording import answers_in
 
 HELD = "Your teacher is keeping the class together at this step."
 LOCKED = "The controls open once your teacher closes the vote."
-ONLY_LOOKING = ("pick", "show_numbers", "show_tab", "show_decimals", "enlarge", "choose", "back")
+ONLY_LOOKING = (
+    *("pick", "select", "point_at", "enlarge", "save_plot"),
+    *("show_numbers", "show_tab", "show_decimals", "choose", "back"),
+)
+MOVING_ON = ("start_over", "step_through")
 
 
 def perform_if_allowed(page: Page, name: str, arguments: Mapping[str, Any]) -> Outcome:
     """A held student stays at the step. Until the vote closes they may look, but try nothing."""
+    if isinstance(page, HeldStep) and name in MOVING_ON:
+        raise InputError(HELD)
     if isinstance(page, Ballot):
         inspects = name == "edit" and arguments.get("name") == "point"
         if not (name == "vote" or name in ONLY_LOOKING or inspects):
@@ -40,13 +47,11 @@ def _looks_ahead(ballot: Ballot) -> bool:
     )
 
 
-def answer_in(page: Page, said: Said) -> Answer:
-    if isinstance(page, Practice):
-        return exercise_in(PRACTICE, page.drill, said.attempt)
+def answers_to_keep(outcome: Outcome) -> list[Answer]:
+    page = outcome.state
     if isinstance(page, Ballot):
-        return prediction_in(page.own_flow, page.hold.vote)
-    assert isinstance(page, LessonPage)
-    return prediction_in(page.flow) if said.part == "prediction" else explanation_in(page.flow)
+        return [page.cast] if page.cast and outcome.record else []
+    return answers_in(outcome)
 
 
 def work_after(work: Work, outcome: Outcome) -> Work:
@@ -57,10 +62,11 @@ def work_after(work: Work, outcome: Outcome) -> Work:
         changes |= {"spot": Spot(page=EXPLORE), "settings": page.link}
     elif isinstance(page, Practice):
         phase = "solve" if page.drill.is_open else "done"
-        changes |= {"spot": Spot(page=PRACTICE, step=exercise_step(page.drill), phase=phase), "settings": ""}
+        step = exercise_step(page.drill.kind.id, page.drill.work.round)
+        changes |= {"spot": Spot(page=PRACTICE, step=step, phase=phase), "settings": ""}
     elif isinstance(page, LessonPage):
         flow, lesson = page.flow, page.flow.lesson.id
-        has_voted = isinstance(page, Ballot) and (outcome.record or page.cast)
+        has_voted = isinstance(page, Ballot) and page.cast is not None
         finished = {(lesson, step) for step, record in flow.records.items() if record.finished}
         changes |= {
             "spot": Spot(page=lesson, step=flow.place, phase="voted" if has_voted else flow.phase),

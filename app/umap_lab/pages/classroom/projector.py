@@ -1,33 +1,117 @@
-"""The view for the wall: how to join, and the vote. It has no actions, no names and no secret."""
+"""The view for the wall: how to join, the held step's pictures with its vote, or the teacher's lab.
+
+It shows no names, and its key opens nothing else.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
 
 from umap_lab.classroom.codes import spaced
-from umap_lab.classroom.pacing import Hold
-from umap_lab.classroom.questions import explanation_question, prediction_question
-from umap_lab.classroom.summaries import Spread, first_answers, spread, votes
-from umap_lab.pages.classroom.live import ClassPage, qr_code
+from umap_lab.classroom.questions import Question, questions_of
+from umap_lab.classroom.records import Answer
+from umap_lab.classroom.summaries import first_answers, spread, votes
+from umap_lab.pages.classroom.gathered import with_answers
+from umap_lab.pages.classroom.hall import Hall
+from umap_lab.pages.classroom.live import ClassPage, Live
+from umap_lab.pages.classroom.pacing import Held, held_in, move_on
+from umap_lab.pages.guide import picture_pane
+from umap_lab.pages.lesson import LessonPage
+from umap_lab.pages.page import Outcome, action, action_of, perform
+from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen
+from umap_lab.pages.stage import draw_stage
+from umap_lab.teaching.flow import Flow
+from umap_lab.teaching.solving import solved
 from umap_lab.teaching.templates import render
 
 
 class Projector(ClassPage):
     def render(self) -> Screen:
-        room, pace, link = self.room, self.room.pace, self.join_links[0]
-        page = render(
-            "classroom/projector",
-            room=room,
-            hold=pace.hold,
-            spread=pace.hold and self._spread(pace.hold),
-            counted=pace.bars or not pace.voting,
-            shared=self.shared,
-            address=link.partition("?")[0].removeprefix("http://").rstrip("/"),
-            code=spaced(room.info.code),
-            qr=qr_code(link),
-        )
-        return Screen(f"Projector · {room.info.name}").showing(page=page)
+        hall = self.hall
+        if lab := hall.mirrored:
+            scene = lab.scene()
+            screen = _pictures(scene).showing(guide=render("classroom/wall_lab", scene=scene))
+        elif held := held_in(hall):
+            screen = self._held_step(held)
+        else:
+            screen = Screen("").showing(page=render("classroom/wall_waiting", **self._joining()))
+        return replace(screen, title=f"Projector · {hall.room.info.name}")
 
-    def _spread(self, hold: Hold) -> Spread:
-        lesson, students = self.course[hold.lesson], self.room.students.values()
-        if why := hold.stage == "explained" and explanation_question(lesson, hold.step):
-            return spread(why, {"First": first_answers(why, students)})
-        question = prediction_question(lesson, hold.step)
-        return spread(question, votes(question, students, hold.vote), hold.revealed)
+    def _joining(self) -> dict[str, object]:
+        address = self.link.partition("?")[0].removeprefix("http://").rstrip("/")
+        return {"hall": self.hall, "address": address, "code": spaced(self.hall.room.info.code)}
+
+    def _held_step(self, held: Held) -> Screen:
+        hold, pace = held.hold, self.hall.room.pace
+        start = Flow.begin(held.lesson, hold.step)
+        flow = solved(held.lesson, hold.step) if hold.revealed else start
+        scene = replace(LessonPage(course=self.hall.course, flow=flow).offered_scene(), drawer_open=False)
+        if hold.revealed and flow.settings["iterations"] > start.settings["iterations"]:
+            scene = replace(scene, gestures=scene.gestures | {"autoplay"})
+        screen = _pictures(replace(scene, locked=pace.voting))
+        if held.step.image:
+            screen = screen.showing(views=picture_pane(flow, scene) + screen.regions["views"])
+
+        # Counts can sway those who have yet to answer, so the teacher may hold them back.
+        counted = pace.bars or not held.takes_first_answers
+        questions = list(questions_of(held.lesson, hold.step).values())
+        if questions and counted:
+            answers = list(self._series(questions[0], held).values())[-1]
+            screen = replace(screen, plots=with_answers(screen.plots, held.lesson, questions[0], answers))
+        asked = next(iter(questions[-1:] if hold.stage == "explained" else questions), None)
+        guide = render(
+            "classroom/wall_step",
+            held=held,
+            fill=flow.outcome.fill,
+            spread=asked and spread(asked, self._series(asked, held), hold.revealed),
+            counted=counted,
+            notes=self._chosen_notes(held),
+            **self._joining(),
+        )
+        return screen.showing(guide=guide)
+
+    def _series(self, question: Question, held: Held) -> dict[str, list[Answer]]:
+        students = self.hall.room.students.values()
+        if question.kind == "prediction":
+            return votes(question, students, held.hold.vote)
+        return {"First": first_answers(question, students)}
+
+    def _chosen_notes(self, held: Held) -> list[str]:
+        """In the order of their words, which says nothing about who wrote them."""
+        room = self.hall.room
+        return sorted(
+            note.text
+            for number, attempt in room.pace.notes
+            if (student := room.students.get(number))
+            for note in student.said(held.hold.lesson, held.hold.step, "note")
+            if note.attempt == attempt
+        )
+
+
+def _pictures(scene: Scene) -> Screen:
+    """The stage with nothing to work: the wall takes no gesture."""
+    screen = draw_stage(replace(scene, controls=(), can_reset=False))
+    plots = {
+        name: replace(drawing, pickable=False, tap="", lasso=False, drag="", hover=False)
+        for name, drawing in screen.plots.items()
+    }
+    return replace(screen, plots=plots)
+
+
+class Wall(Live):
+    """In a browser that has the teacher's secret too, a clicker moves the class on."""
+
+    def __init__(self, hall: Hall, takes_clicker: bool) -> None:
+        super().__init__(hall, Outcome(Projector(hall=hall)))
+        self.takes_clicker = takes_clicker
+
+    def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        return perform(self, name, arguments) if action_of(self, name) else super().act(name, arguments)
+
+
+@action
+def step_through(wall: Wall, by: Literal[-1, 1]) -> Outcome:
+    if wall.takes_clicker and not wall.is_signed_out:
+        move_on(wall.hall, by)
+    return Outcome(wall.page)

@@ -6,30 +6,25 @@ from typing import Any
 
 from umap_lab.classroom.codes import matches, read_code
 from umap_lab.classroom.records import Student
-from umap_lab.classroom.room import DELETED, REMOVED, Room
+from umap_lab.classroom.room import DELETED, REMOVED
 from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.closed import Closed
 from umap_lab.pages.classroom.desk import Desk
 from umap_lab.pages.classroom.door import Door, Profile
+from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.page import Outcome
 from umap_lab.pages.screen import Screen
 from umap_lab.pages.visitor import Refresh, Visitor
-from umap_lab.teaching.course import Course
 
 WRONG_CODE = "The class code in this link is not this class's. Type the one on the board."
 
 
 class StudentVisitor(Visitor):
     def __init__(
-        self,
-        course: Course,
-        room: Room,
-        student: Student | None,
-        view: str | None,
-        code: str | None,
-        fields: dict[str, str],
+        self, hall: Hall, student: Student | None, view: str | None, code: str | None, fields: dict[str, str]
     ) -> None:
-        self.course, self.room, self.student, self.fields = course, room, student, fields
+        room = hall.room
+        self.hall, self.room, self.student, self.fields = hall, room, student, fields
         self.invited = student is not None or matches(read_code(code or ""), room.info.code)
         self.desk: Desk | None = None
         self.refresh: Refresh | None = None
@@ -45,17 +40,20 @@ class StudentVisitor(Visitor):
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
         self._leave_if_removed()
-        if self.desk:
+        if self.desk and not isinstance(self.page, Profile):
             outcome = self.desk.act(name, arguments)
             self.page = self.desk.page
             return outcome
         outcome = super().act(name, arguments)
+        student = self.page.student if isinstance(self.page, Profile) else None
+        if student is self.student:
+            return outcome
         self.detach()
-        self.student = self.page.student if isinstance(self.page, Profile) else None
-        if self.student is None:
+        self.student, self.desk = student, None
+        if student is None:
             self.fields = {}
             return outcome
-        greeting = self._sit_down(self.student, wants_sent=False)
+        greeting = self._sit_down(student, wants_sent=False)
         if self.refresh:
             self.attach(self.refresh)
         return Outcome(self.page, greeting or outcome.notice)
@@ -64,13 +62,17 @@ class StudentVisitor(Visitor):
         self._leave_if_removed()
         if self.desk is None:
             return ""
-        notice = self.desk.catch_up()
-        self.page = self.desk.page
+        notice, student = self.desk.catch_up(), self.desk.student
+        # The question about their id lies over their work, as a hold does.
+        owes_id = self.room.pace.asks_id and not student.school_id
+        self.page = Profile(room=self.room, student=student) if owes_id else self.desk.page
         return notice
 
     def render(self) -> Screen:
         """The class keeps the progress, so what this browser has of the plain course stays as it is."""
-        screen = self.desk.render() if self.desk else self.page.render()
+        screen = (
+            self.desk.render() if self.desk and not isinstance(self.page, Profile) else self.page.render()
+        )
         token = self.student.token if self.student else ""
         stored = {links.student_key(self.room): token} if self.invited else {}
         return replace(screen, stored=stored, address=self.address, link=self.link, moment=self.moment)
@@ -99,7 +101,7 @@ class StudentVisitor(Visitor):
             self.room.disconnect(self.student, self.refresh)
 
     def _sit_down(self, student: Student, wants_sent: bool) -> str:
-        self.desk = Desk(self.course, self.room, student, self.fields, wants_sent)
+        self.desk = Desk(self.hall, student, self.fields, wants_sent)
         self.page, self.invited = self.desk.page, True
         return self.desk.greeting
 

@@ -9,20 +9,21 @@ from typing import Literal
 from umap_lab.classroom import export, summaries
 from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.pacing import Stage
-from umap_lab.classroom.questions import explanation_question, prediction_question
-from umap_lab.classroom.records import Student
+from umap_lab.classroom.questions import Question, questions_of
+from umap_lab.classroom.records import Answer, Student
 from umap_lab.classroom.room import Room
 from umap_lab.core.types import InputError
-from umap_lab.pages.classroom import links, roster
-from umap_lab.pages.classroom.closed import Closed
-from umap_lab.pages.classroom.live import ClassPage, qr_code
+from umap_lab.pages.classroom import grid, links
+from umap_lab.pages.classroom.hall import Hall
+from umap_lab.pages.classroom.live import ClassPage
+from umap_lab.pages.classroom.pacing import held_in, move_on
 from umap_lab.pages.page import NOT_UNDERSTOOD, Outcome, action
 from umap_lab.pages.practice import PRACTICE
 from umap_lab.pages.screen import Screen
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
-SIGNED_OUT = "This browser has forgotten the teacher's link. Open the link again to come back."
+MOST_ON_THE_WALL = 6  # free answers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,130 +38,179 @@ class TeacherPage(ClassPage):
 
     def progress(self) -> dict[str, str]:
         """The secret moves from the address bar, which a projector may show, to this browser's storage."""
-        return {links.teacher_key(self.room): self.room.info.secret}
+        room = self.hall.room
+        return {links.teacher_key(room): room.info.secret}
+
+    @property
+    def is_held_here(self) -> bool:
+        hold = self.hall.room.pace.hold
+        return hold is not None and (hold.lesson, hold.step) == (self.page, self.step)
 
     def render(self) -> Screen:
-        room = self.room
-        rows, student = roster.rows(self.course, room, self.page), room.students.get(self.chosen or 0)
-        hold, students = room.pace.hold, room.students.values()
+        course, room = self.hall.course, self.hall.room
+        students, chosen = room.students.values(), room.students.get(self.chosen or 0)
+        questions = (
+            [] if chosen or self.page == PRACTICE else questions_of(course[self.page], self.step).values()
+        )
         page = render(
             "classroom/teacher",
             teacher=self,
+            hall=self.hall,
             room=room,
-            hold=hold,
-            voted=hold and sum(bool(s.vote(hold.lesson, hold.step, hold.vote)) for s in students),
-            lesson=self.course.get(self.page),
-            rows=rows,
+            held=held_in(self.hall),
+            voted=self._voted(),
+            lesson=course.get(self.page),
+            rows=grid.rows(course, room, self.page),
+            drawn=grid.drawn,
             present=Counter(s.work.spot.page for s in students if room.is_online(s)),
-            drawn=roster.drawn,
-            details=student and roster.details(self.course, room, student, self.page, self.step),
-            spreads=[] if student or self.page == PRACTICE else list(self._spreads()),
+            details=chosen and grid.details(course, room, chosen, self.page, self.step),
+            spreads=[self._spread(question) for question in questions if question.kind != "note"],
+            notes=[
+                (question, list(_notes(room, question))) for question in questions if question.kind == "note"
+            ],
             slips=summaries.common_slips(students) if self.page == PRACTICE else [],
             code=spaced(room.info.code),
-            qr=qr_code(self.join_links[0]),
-            shared=self.shared,
             projector=links.projector_query(room),
         )
         return Screen(room.info.name).showing(heading=render("classroom/class_heading", room=room), page=page)
 
-    def _spreads(self) -> Iterator[summaries.Spread]:
-        lesson, students = self.course[self.page], self.room.students.values()
-        question, hold = prediction_question(lesson, self.step), self.room.pace.hold
-        held_here = hold and (hold.lesson, hold.step) == (self.page, self.step)
-        latest = hold.vote if hold and held_here else self.room.last_vote(self.page, self.step)
-        first = summaries.first_answers(question, students)
-        yield summaries.spread(question, {"First": first, **summaries.votes(question, students, latest)})
-        if why := explanation_question(lesson, self.step):
-            first, final = summaries.first_answers(why, students), summaries.final_answers(why, students)
-            yield summaries.spread(why, {"First": first, "Final": final})
+    def _voted(self) -> int:
+        room, hold = self.hall.room, self.hall.room.pace.hold
+        return (
+            sum(bool(s.vote(hold.lesson, hold.step, hold.vote)) for s in room.students.values())
+            if hold
+            else 0
+        )
+
+    def _spread(self, question: Question) -> summaries.Spread:
+        room, hold = self.hall.room, self.hall.room.pace.hold
+        students = room.students.values()
+        series = {"First": summaries.first_answers(question, students)}
+        if question.kind == "prediction":
+            latest = hold.vote if hold and self.is_held_here else room.last_vote(self.page, self.step)
+            series |= summaries.votes(question, students, latest)
+        elif question.form not in ("sliders", "drag"):
+            series["Final"] = summaries.final_answers(question, students)
+        return summaries.spread(question, series)
 
 
-@dataclass(frozen=True)
-class SignedOut(Closed):
-    key: str
+def _notes(room: Room, question: Question) -> Iterator[tuple[Student, Answer]]:
+    """Each student's latest free answer, and any earlier one that is still on the wall."""
+    for student in room.students.values():
+        said = student.said(question.lesson, question.step, "note")
+        yield from ((student, a) for a in said if a is said[-1] or (student.id, a.attempt) in room.pace.notes)
 
-    def progress(self) -> dict[str, str]:
-        return {self.key: ""}
 
-
-def open_teacher_page(course: Course, room: Room, join_links: list[str]) -> TeacherPage:
+def open_teacher_page(hall: Hall) -> TeacherPage:
     """It opens on the held step, or else on the lesson where most students are."""
-    teacher = TeacherPage(course=course, room=room, join_links=join_links)
-    if held := room.pace.hold:
+    teacher = TeacherPage(hall=hall)
+    if held := hall.room.pace.hold:
         return view(teacher, held.lesson, held.step)
-    crowds = Counter(student.work.spot.page for student in room.students.values())
-    return view(teacher, max(course, key=crowds.__getitem__))
+    crowds = Counter(student.work.spot.page for student in hall.room.students.values())
+    return view(teacher, max(hall.course, key=crowds.__getitem__))
 
 
 @action
 def view(teacher: TeacherPage, page: str, step: str = "") -> TeacherPage:
     if page != PRACTICE:
-        step = _checked_step(teacher.course, page, step)
+        step = _checked_step(teacher.hall.course, page, step)
     return replace(teacher, page=page, step=step, chosen=None)
 
 
 @action
 def open_student(teacher: TeacherPage, student: int) -> TeacherPage:
-    return replace(teacher, chosen=_student(teacher.room, student).id)
+    return replace(teacher, chosen=_student(teacher.hall.room, student).id)
 
 
 @action
 def hold(teacher: TeacherPage, page: str, step: str) -> TeacherPage:
-    teacher.room.hold(page, _checked_step(teacher.course, page, step))
+    teacher.hall.hold(page, _checked_step(teacher.hall.course, page, step))
     return view(teacher, page, step)
 
 
 @action
 def advance(teacher: TeacherPage, stage: Stage) -> TeacherPage:
-    if stage == "vote":
-        raise InputError(NOT_UNDERSTOOD)
-    teacher.room.advance(stage)
+    held = held_in(teacher.hall)
+    if held is None or stage not in held.stages_to_come:
+        raise InputError("The class is no longer at that stage.")
+    teacher.hall.room.advance(stage)
     return teacher
 
 
 @action
+def step_through(teacher: TeacherPage, by: Literal[-1, 1]) -> TeacherPage:
+    move_on(teacher.hall, by)
+    return open_teacher_page(teacher.hall) if teacher.hall.room.pace.hold else teacher
+
+
+@action
 def release(teacher: TeacherPage) -> TeacherPage:
-    teacher.room.set_pace(hold=None)
+    teacher.hall.room.set_pace(hold=None)
     return teacher
 
 
 @action
 def take_back(teacher: TeacherPage) -> TeacherPage:
-    teacher.room.set_pace(sent=None)
+    teacher.hall.room.set_pace(sent=None)
+    teacher.hall.sent_table = None
     return teacher
 
 
 @action
-def switch(teacher: TeacherPage, name: Literal["bars", "joinable"], on: bool) -> TeacherPage:
-    teacher.room.set_pace(**{name: on})
+def stop_mirroring(teacher: TeacherPage) -> TeacherPage:
+    teacher.hall.mirror(None)
     return teacher
 
 
 @action
-def download(teacher: TeacherPage, kind: Literal["answers", "summary"]) -> Outcome:
-    room = teacher.room
-    write = export.answers_csv if kind == "answers" else export.summary_csv
-    name = re.sub(r"\W+", "-", f"{room.info.name} {kind}".lower()).strip("-")
-    return Outcome(
-        teacher, reply={"download": {"name": f"{name}.csv", "text": write(room.students.values())}}
-    )
+def switch(teacher: TeacherPage, name: Literal["bars", "joinable", "asks_id"], on: bool) -> TeacherPage:
+    teacher.hall.room.set_pace(**{name: on})
+    return teacher
+
+
+@action
+def show_note(teacher: TeacherPage, student: int, attempt: int, on: bool) -> TeacherPage:
+    """Put one free answer of the held step on the wall, or take it down."""
+    room, note = teacher.hall.room, {(student, attempt)}
+    if not teacher.is_held_here:
+        raise InputError("Hold the class at this step to show its answers on the wall.")
+    notes = room.pace.notes | note if on else room.pace.notes - note
+    if len(notes) > MOST_ON_THE_WALL:
+        raise InputError(f"The wall has room for {MOST_ON_THE_WALL} answers. Take one down first.")
+    room.set_pace(notes=notes)
+    return teacher
+
+
+@action
+def download(
+    teacher: TeacherPage, kind: Literal["answers", "summary", "gradebook"], lessons: tuple[str, ...] = ()
+) -> Outcome:
+    title, students = teacher.hall.room.info.name, teacher.hall.room.students.values()
+    if kind == "gradebook":
+        text = export.class_gradebook(title, teacher.hall.course, lessons, students).csv()
+    else:
+        text = export.answers_csv(students) if kind == "answers" else export.summary_csv(students)
+    name = re.sub(r"\W+", "-", f"{title} {kind}".lower()).strip("-")
+    return Outcome(teacher, reply={"download": {"name": f"{name}.csv", "text": text}})
 
 
 @action
 def remove(teacher: TeacherPage, student: int) -> TeacherPage:
-    teacher.room.remove(_student(teacher.room, student))
+    teacher.hall.room.remove(_student(teacher.hall.room, student))
     return teacher
 
 
 @action
 def delete_class(teacher: TeacherPage) -> TeacherPage:
-    teacher.room.delete()
+    teacher.hall.room.delete()
     return teacher
 
 
 @action
-def sign_out(teacher: TeacherPage) -> SignedOut:
-    return SignedOut(SIGNED_OUT, links.teacher_key(teacher.room))
+def sign_out(teacher: TeacherPage) -> TeacherPage:
+    teacher.hall.sign_outs += 1
+    teacher.hall.mirror(None)
+    return teacher
 
 
 def _student(room: Room, number: int) -> Student:

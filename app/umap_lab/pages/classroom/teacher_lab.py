@@ -1,70 +1,97 @@
-"""The teacher's own lessons and open lab: the plain course, with a button that sends it to every screen."""
+"""The teacher's own lessons and open lab, with buttons that put them on the wall or on every screen."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Hashable, Mapping
 from typing import Any
 
-from umap_lab.classroom.room import Room
+from umap_lab.classroom.pacing import Sent
 from umap_lab.core.types import InputError
-from umap_lab.lab.links import Link, read_query
+from umap_lab.lab.links import Link
 from umap_lab.pages.classroom import links
+from umap_lab.pages.classroom.closed import Closed
+from umap_lab.pages.classroom.hall import Hall
+from umap_lab.pages.classroom.live import TeacherTab
 from umap_lab.pages.lesson import LessonPage
-from umap_lab.pages.open_lab import OpenLab, open_lab
+from umap_lab.pages.open_lab import OpenLab
 from umap_lab.pages.page import Outcome, action, action_of, perform
 from umap_lab.pages.screen import Screen
-from umap_lab.pages.visitor import Visitor
-from umap_lab.teaching.course import Course
+from umap_lab.pages.stage_page import StagePage
 from umap_lab.teaching.templates import render
 
+VOTE_IS_OPEN = "A vote is open, and sending your lab would close it. Send again if you want that."
 
-class TeacherLab(Visitor):
-    def __init__(self, course: Course, room: Room, opened: Outcome) -> None:
-        super().__init__(opened)
-        self.course, self.room = course, room
+
+class TeacherLab(TeacherTab):
+    def __init__(self, hall: Hall, opened: Outcome) -> None:
+        super().__init__(hall, opened)
+        self._keep_mirror()
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
-        return perform(self, name, arguments) if action_of(self, name) else super().act(name, arguments)
+        if action_of(self, name) and not self.is_signed_out:
+            return perform(self, name, arguments)
+        outcome = super().act(name, arguments)
+        self._keep_mirror()
+        return outcome
+
+    def news(self) -> Hashable:
+        hall = self.hall
+        return hall.room.pace.voting, hall.room.deleted, hall.mirrored is None, hall.sign_outs
 
     @property
     def address(self) -> str:
-        return f"{self.page.address}&{links.VIEW}={links.LAB}"
+        return self.page.address and f"{self.page.address}&{links.VIEW}={links.LAB}"
+
+    def render(self) -> Screen:
+        screen = super().render()
+        if isinstance(self.page, Closed):
+            return screen
+        heading = render(
+            "classroom/lab_heading",
+            heading=screen.regions["heading"],
+            can_send=isinstance(self.page, LessonPage | OpenLab),
+            can_mirror=isinstance(self.page, StagePage),
+            mirroring=self.hall.mirrored is not None,
+            voting=self.hall.room.pace.voting,
+        )
+        return screen.showing(heading=heading)
 
     @property
     def slow_to_act(self) -> bool:
         return True  # Sending writes to disk.
 
-    def render(self) -> Screen:
-        screen = super().render()
-        heading = render(
-            "classroom/lab_heading",
-            heading=screen.regions["heading"],
-            can_send=isinstance(self.page, LessonPage | OpenLab),
-            voting=self.room.pace.voting,
-        )
-        return screen.showing(heading=heading)
-
-
-def opens(course: Course, query: str) -> bool:
-    try:
-        open_lab(course, {}, read_query(query))
-    except InputError:
-        return False
-    return True
+    def _keep_mirror(self) -> None:
+        """The wall follows whichever of the teacher's labs was used last."""
+        if self.hall.mirrored and isinstance(self.page, StagePage):
+            self.hall.mirror(self.page)
 
 
 @action
-def send_to_class(teacher: TeacherLab) -> Outcome:
-    page, query = teacher.page, ""
+def mirror(teacher: TeacherLab, on: bool) -> Outcome:
+    page = teacher.page
+    teacher.hall.mirror(page if on and isinstance(page, StagePage) else None)
+    return Outcome(page)
+
+
+@action
+def send_to_class(teacher: TeacherLab, closes_vote: bool = False) -> Outcome:
+    """`closes_vote` says that the teacher was warned. A page from before the vote cannot say so."""
+    hall, page = teacher.hall, teacher.page
+    was_voting = hall.room.pace.voting
+    if was_voting and not closes_vote:
+        raise InputError(VOTE_IS_OPEN)
     if isinstance(page, LessonPage):
         query = Link(page.settings, tab=page.looking.tab).query()
     elif isinstance(page, OpenLab):
         query = page.link
-    if not query or not opens(teacher.course, query):
-        raise InputError(
-            "Only a lesson or the open lab can be sent, and no upload. "
-            "To share a table, name it in a lesson file and start with --lessons."
-        )
-    ended_vote = teacher.room.pace.voting
-    teacher.room.send(query)
+    else:
+        raise InputError("Only a lesson or the open lab can be sent.")
+    # No link can name an upload. Everyone shares the one table, so each of its maps is fitted once.
+    if isinstance(page, OpenLab) and not query:
+        hall.sent_table = OpenLab(current=page.current, pins=page.pins, datasets=page.datasets)
+    sent = Sent(id=secrets.token_hex(4), query=query)
+    if hall.lab_of(sent) is None:
+        raise InputError("The open lab cannot show these settings, so they cannot be sent.")
+    hall.room.send(sent)
     return Outcome(
-        page, "Sent to every screen. This closed the vote." if ended_vote else "Sent to every screen."
+        page, "Sent to every screen. This closed the vote." if was_voting else "Sent to every screen."
     )

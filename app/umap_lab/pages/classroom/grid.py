@@ -13,7 +13,8 @@ from umap_lab.classroom.room import Room
 from umap_lab.classroom.summaries import labels, tally, why_stuck
 from umap_lab.data.catalogue import LABELS
 from umap_lab.lab.links import EXPLORE, read_query
-from umap_lab.lab.settings import FIELDS
+from umap_lab.lab.parts import has_control
+from umap_lab.lab.settings import SETTINGS
 from umap_lab.pages.practice import PRACTICE
 from umap_lab.practice.kinds import KINDS
 from umap_lab.teaching.course import Course
@@ -51,7 +52,7 @@ def rows(course: Course, room: Room, page: str) -> list[Row]:
         if steps:
             cells = tuple(_cell(student, page, step, stuck) for step in steps)
         else:
-            cells = tuple(Cell(str(count)) for count in tally(student.answers, "exercise"))
+            cells = tuple(Cell(str(count)) for count in tally(student, "exercise"))
         elsewhere = "" if spot.page == page else _short_title(course, spot.page)
         return Row(student.id, names[student.id], online, stuck, elsewhere, cells)
 
@@ -64,7 +65,8 @@ def _cell(student: Student, lesson: str, step: str, stuck: str) -> Cell:
         return Cell(spot.phase.capitalize(), style="stuck" if stuck else f"here {spot.phase}")
     if (lesson, step) in student.work.finished:
         return Cell("✓", "finished", "finished")
-    return Cell("…", "begun", "begun") if student.said(lesson, step, "prediction") else Cell()
+    is_begun = student.said(lesson, step, "prediction") or student.said(lesson, step, "attempt")
+    return Cell("…", "begun", "begun") if is_begun else Cell()
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +121,7 @@ def _where(course: Course, spot: Spot) -> Iterator[str]:
 
 
 def _settings(query: str) -> dict[str, str]:
-    fields = {name: value for name, value in read_query(query).items() if name in FIELDS}
-    if "points" in fields:  # Too long to read; the link to the lab has them.
-        fields["points"] = "edited"
-    return {FIELDS[name].label: LABELS.get(value, value) for name, value in fields.items()}
+    """Those that have a control. The link to the lab has the rest, such as points placed by hand."""
+    fields = read_query(query)
+    named = [name for name in fields if name in SETTINGS and has_control(SETTINGS[name])]
+    return {SETTINGS[name].label: LABELS.get(fields[name], fields[name]) for name in named}
