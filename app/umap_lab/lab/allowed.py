@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import param
 
 from umap_lab.core.types import InputError
-from umap_lab.data.notation import listed, quoted, read_number, short
+from umap_lab.data.notation import listed, number, quoted, read_number, short
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,12 @@ class Range:
         return value if value in self else self.tidy(value - (value - self.low) % self.step)
 
     def read(self, label: str, given: object) -> float:
+        comma: Literal["thousands"] | None = "thousands" if self.exact and self.step >= 1 else None
         try:
-            value = self.tidy(read_number(str(given)))
+            value = self.tidy(read_number(str(given), comma))
         except InputError:
+            if not comma and "," in str(given) and number(str(given), ",") is not None:
+                raise  # It reads in two ways, and this error names both.
             value = None
         if value is None or value not in self:
             raise InputError(f"{label} must be {self}, not {quoted(given)}.")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import issparse
 
 from umap_lab.core.distances import unit_of
 from umap_lab.core.neighbors import TIE, nearest_neighbors
-from umap_lab.core.types import Indices
+from umap_lab.core.types import Floats, Indices, Points
 from umap_lab.data.notation import fixed, listed
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.quantities.summaries import one_way, same_class
@@ -23,6 +24,9 @@ class Finding:
     title: str
     evidence: str
     consequence: str
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.evidence} {self.consequence}"
 
 
 def diagnose(s: Snapshot) -> list[Finding]:
@@ -113,10 +117,30 @@ def _labels(s: Snapshot) -> Iterator[Finding]:
 
 
 def _units(s: Snapshot) -> Iterator[Finding]:
-    variances = (s.features / unit_of(s.features)).var(axis=0)
-    if np.count_nonzero(variances) > 1 and (share := variances.max() / variances.sum()) > MOST_VARIANCE:
-        yield Finding(
-            "One feature dominates",
-            f"{s.dataset.features[variances.argmax()]} holds {share:.1%} of the variance.",
-            "It decides most distances. If that comes only from its units, standardize.",
-        )
+    if finding := dominant_feature(s):
+        yield finding
+
+
+def dominant_feature(s: Snapshot) -> Finding | None:
+    """A feature that decides nearly all distances by itself. This needs no graph and no map."""
+    if s.dataset.is_distances or s.dataset.measured:  # Principal components are meant to differ in spread.
+        return None
+    features = s.settings.prepared.features
+    shares = s.dataset.remember(("variance shares", s.settings.source.standardize), lambda: _shares(features))
+    if np.count_nonzero(shares) < 2 or shares.max() <= MOST_VARIANCE:
+        return None
+    return Finding(
+        "One feature dominates",
+        f"{s.dataset.features[shares.argmax()]} holds {shares.max():.1%} of the variance.",
+        "So it decides nearly all distances by itself. If that is only due to its units, choose Standardize.",
+    )
+
+
+def _shares(features: Points) -> Floats:
+    """Each feature's share of the total variance."""
+    scaled = features / unit_of(features)
+    if issparse(scaled):
+        variances = np.maximum(0, (scaled * scaled).mean(axis=0) - scaled.mean(axis=0) ** 2)
+    else:
+        variances = scaled.var(axis=0)
+    return variances / variances.sum()

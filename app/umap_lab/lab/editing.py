@@ -15,7 +15,7 @@ from umap_lab.data import catalogue
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import listed, quoted
 from umap_lab.data.shapes import SHAPES
-from umap_lab.lab import needs
+from umap_lab.lab import needs, what_if
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.limits import LIMITS
 from umap_lab.lab.parts import METHODS, SETTINGS, Method, Role, Scratch, declared, has_control
@@ -37,8 +37,12 @@ def built_in(name: str, size: int) -> Dataset:
     return _in_use.get((name, size)) or _in_use.setdefault((name, size), catalogue.built_in(name, size))
 
 
+def is_built_in(dataset: Dataset, size: int) -> bool:
+    return _in_use.get((dataset.name, size)) is dataset
+
+
 def is_shape(dataset: Dataset, size: int) -> bool:
-    return dataset.name in SHAPES and _in_use.get((dataset.name, size)) is dataset
+    return dataset.name in SHAPES and is_built_in(dataset, size)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,8 @@ class Edit:
         new = self._settled(new, new.scratch.values.keys() - new.method.values.keys())
         if new.source.metric == "cosine" and new.source != self.before.source:
             directions(new.prepared.features)
-            directions(new.prepared.new_features)
+            if needs.NEW_POINTS(new):
+                directions(new.prepared.new_features)
         return new
 
     def _check_names(self) -> None:
@@ -74,14 +79,15 @@ class Edit:
             new = new.replaced(data=self._dataset(size), size=size)
         if new.original is not old.data:
             # What belongs to particular points, or to their labels, does not carry over.
-            new = new.replaced(points=None, retired=(), supervision="none", principal_components=0)
+            new = new.replaced(points=None, retired=0, supervision="none", principal_components=0)
             wanted = tuple(entry for entry in new.wanted if entry[0] != "principal_components")
             new = replace(new, earlier=(), wanted=wanted)
-        if "points" in self.changes:
-            names = new.dataset.ids
+        if "points" in self.changes and (self.changes["points"] or new.source.points):
+            highest = what_if.highest_number(new)
             new = new.replaced(points=self._read(new, "points"))
-            removed = set(names).difference(new.dataset.ids, new.original.ids)
-            new = new.replaced(retired=tuple(sorted(removed.union(new.source.retired))))
+            new = new.replaced(retired=0)
+            if highest > what_if.highest_number(new):
+                new = new.replaced(retired=highest)
         return new
 
     def _dataset(self, size: int) -> Dataset:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from umap_lab.core.descent import STEPS
+from umap_lab.core.embedding import tsne_steps
+from umap_lab.core.fast.sampling import epochs_for
 from umap_lab.core.graph import largest_k
-from umap_lab.core.sampling import epochs_for
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options, Range, as_declared
 from umap_lab.lab.colors import color_options
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
 MOST_NEIGHBORS = 200  # on more points than the full-pair solver takes; the graph's memory grows with n·k
-MOST_FRAMES = 50  # recorded of a sampled fit
+USUAL_NEIGHBORS = 15  # is allowed however many points there are
+MOST_EDGES = 10_000_000  # n·k
+FEWEST_FRAMES, MOST_FRAMES = 10, 50  # recorded of a large fit
+MOST_RECORDED = 1_000_000  # points in all frames together
 PLAIN_VISITS = 500  # of the plain solver can be stepped through
-TSNE_ITERATIONS = Range(0, 750, 25)
 
 
 def _declared(settings: "Settings", name: str) -> Any:
@@ -25,12 +28,8 @@ def _declared(settings: "Settings", name: str) -> Any:
 
 
 def _method(settings: "Settings") -> Options:
-    methods = ["umap", "tsne"]
-    if needs.FEATURES(settings):
-        methods.append("pca")
-    if settings.dataset.own_map:
-        methods.append("given")
-    return _declared(settings, "method").only(*methods)
+    options = _declared(settings, "method")
+    return options if settings.dataset.own_map else options.only("umap", "tsne", "pca")
 
 
 def _only_if(name: str, *needed: needs.Need) -> Callable[["Settings"], Allowed]:
@@ -49,6 +48,14 @@ def _principal_components(settings: "Settings") -> Range:
     return replace(span, high=most)
 
 
+def _standardize(settings: "Settings") -> Options:
+    """A sparse table is scaled but not centered, which only the cosine metric would notice."""
+    options = _declared(settings, "standardize")
+    if needs.DENSE(settings) or (needs.FEATURES(settings) and settings.source.metric != "cosine"):
+        return options
+    return options.only("no")
+
+
 def _metric(settings: "Settings") -> Options:
     options = _declared(settings, "metric")
     if needs.FEATURES(settings):
@@ -58,7 +65,10 @@ def _metric(settings: "Settings") -> Options:
 
 def _neighbors(settings: "Settings") -> Range:
     rows = len(settings.prepared.fitted)
-    most = largest_k(rows, settings.method.convention) if rows <= needs.MOST_PLACED else MOST_NEIGHBORS
+    if rows <= needs.MOST_PLACED:
+        most = largest_k(rows, settings.method.convention)
+    else:
+        most = min(MOST_NEIGHBORS, max(USUAL_NEIGHBORS, MOST_EDGES // rows))
     return replace(_declared(settings, "neighbors"), high=most)
 
 
@@ -83,13 +93,15 @@ def _iterations(settings: "Settings") -> Range:
         return Range(0, STEPS)
     if needs.PLAIN(settings):
         return Range(0, PLAIN_VISITS)
-    if needs.TSNE(settings):
-        return TSNE_ITERATIONS
     if not needs.FRAMES(settings):
         return Range(0, 0)
-    epochs = epochs_for(len(settings.prepared.fitted))
-    strides = (stride for stride in range(1, epochs + 1) if epochs % stride == 0)
-    return Range(0, epochs, next(stride for stride in strides if epochs / stride <= MOST_FRAMES))
+    rows = len(settings.prepared.fitted)
+    if needs.EXACT_TSNE(settings):
+        return Range(0, STEPS)
+    steps = tsne_steps(rows) if needs.TSNE(settings) else range(epochs_for(rows) + 1)
+    last, frames = steps[-1], min(MOST_FRAMES, max(FEWEST_FRAMES, MOST_RECORDED // rows))
+    strides = (stride for stride in steps[1:] if last % stride == 0)
+    return Range(0, last, next(stride for stride in strides if last / stride <= frames))
 
 
 def _point(settings: "Settings") -> Options:
@@ -99,9 +111,9 @@ def _point(settings: "Settings") -> Options:
 
 LIMITS: dict[str, Callable[["Settings"], Allowed]] = {
     "method": _method,
-    "new_points": _only_if("new_points", needs.UMAP, needs.MANY_POINTS, needs.FEATURES),
+    "new_points": _only_if("new_points", needs.UMAP, needs.MANY_POINTS, needs.DENSE),
     "supervision": _only_if("supervision", needs.UMAP, needs.MANY_POINTS, needs.LABELS),
-    "standardize": _only_if("standardize", needs.FEATURES),
+    "standardize": _standardize,
     "principal_components": _principal_components,
     "metric": _metric,
     "neighbors": _neighbors,

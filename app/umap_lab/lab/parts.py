@@ -80,7 +80,9 @@ class Source(Part):
         softbounds=(100, 5000),
     )
     points = placed(Role.SOURCE, "Edited points", "The learner's points, in place of the data's own")
-    retired = placed(Role.VIEW, "Retired names", "Names of removed points, which no new point takes", ())
+    retired = placed(
+        Role.VIEW, "Retired names", "No new point is numbered this or less, as a removed one was", 0
+    )
     new_points = choice(
         {"none": "None", "held-back": "Held back", "placed": "Placed", "outlier": "Plus outlier"},
         Role.SOURCE,

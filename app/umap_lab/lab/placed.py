@@ -10,6 +10,7 @@ import numpy as np
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted, read_number
 from umap_lab.lab import needs
+from umap_lab.lab.allowed import Range
 from umap_lab.lab.what_if import Rows, read_rows, write_numbers, write_rows
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ def _read_points(_: "Settings", given: object) -> Rows | None:
     raise InputError("Points are written like P1:0,1,2;P2:3,4,5.")
 
 
-def _read_names(_: "Settings", given: Any) -> tuple[str, ...]:
-    return given if isinstance(given, tuple) else tuple(filter(None, str(given).split(";")))
+def _read_retired(_: "Settings", given: object) -> int:
+    return int(Range(0, 10**9).read("Retired names", given))
 
 
 def _read_layout(settings: "Settings", given: Any) -> Layout | None:
@@ -103,7 +104,7 @@ class Form:
 
 FORMS = {
     "points": Form(_read_points, write_rows),
-    "retired": Form(_read_names, ";".join),
+    "retired": Form(_read_retired, str),
     "layout": Form(_read_layout, lambda layout: ";".join(map(write_numbers, layout))),
     "selection": Form(_read_selection, _write_spans),
     "rival": Form(_read_selection, _write_spans),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from umap_lab.core.distances import standardize
-from umap_lab.core.types import Floats
+from umap_lab.core.types import Points
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.real_data import held_out_rows
 
@@ -16,35 +16,32 @@ OUTLIER_REACH = 100  # times the data's own width
 @dataclass(frozen=True)
 class Prepared:
     fitted: Dataset
-    features: Floats  # The fitted rows as distances see them
+    features: Points  # The fitted rows, standardized if that is asked
     new_ids: tuple[str, ...]  # The rows to place on the finished map
     new_classes: tuple[str, ...]
-    new_points: Floats
-    new_features: Floats  # In the units of `features`
+    new_points: Points
+    new_features: Points  # In the units of `features`
 
 
 def prepare(dataset: Dataset, new_points: str, shuffled: bool, standardized: bool) -> Prepared:
-    rows = np.arange(len(dataset))
-    classes = np.array(dataset.classes or [""] * len(dataset))
-    if shuffled:
-        classes = np.random.RandomState(0).permutation(classes)
-    held = rows[:0] if new_points == "none" else np.sort(held_out_rows(len(dataset)))
-    kept = np.setdiff1d(rows, held)
-    fitted = dataset
-    if shuffled or len(held):
-        fitted = replace(
-            dataset,
-            points=dataset.points[kept],
-            ids=tuple(dataset.ids[row] for row in kept),
-            classes=dataset.classes and tuple(classes[kept].tolist()),
-        )
+    if shuffled and dataset.classes:
+        classes = np.random.RandomState(0).permutation(np.array(dataset.classes))
+        dataset = replace(dataset, classes=tuple(classes.tolist()))
+    fitted, placed = dataset, np.arange(0)
+    if new_points != "none":
+        held = np.sort(held_out_rows(len(dataset)))
+        fitted = dataset.take(np.setdiff1d(np.arange(len(dataset)), held))
+        if new_points != "held-back":
+            placed = held
 
-    placed = held[:0] if new_points == "held-back" else held
-    ids, labels, new = [dataset.ids[row] for row in placed], classes[placed].tolist(), dataset.points[placed]
+    ids = [dataset.ids[row] for row in placed]
+    labels = [dataset.classes[row] if dataset.classes else "" for row in placed]
+    new = dataset.points[placed]
     if new_points == "outlier":
         far = fitted.points.mean(axis=0) + OUTLIER_REACH * np.ptp(fitted.points, axis=0)
         ids, labels, new = [*ids, OUTLIER], [*labels, OUTLIER], np.vstack([new, far])
-    features, new_features = (
-        standardize(points, like=fitted.points) if standardized else points for points in (fitted.points, new)
-    )
+    features, new_features = fitted.points, new
+    if standardized:
+        features = standardize(fitted.points)
+        new_features = standardize(new, like=fitted.points) if ids else new
     return Prepared(fitted, features, tuple(ids), tuple(labels), new, new_features)

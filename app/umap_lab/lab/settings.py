@@ -8,6 +8,7 @@ from typing import Any
 import param
 from propcache import cached_property
 
+from umap_lab.core.tsne import usual_perplexity
 from umap_lab.data import catalogue
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import short
@@ -120,7 +121,7 @@ class Settings:
     def shown(self, name: str) -> str:
         """A setting's value in the page's words."""
         if name in FORMS:
-            return "none" if not self[name] else f"{len(self[name]):,} points"
+            return f"{len(self[name]):,} points" if isinstance(self[name], tuple) else "none"
         allowed = self.allowed(name)
         return allowed.labels.get(self[name], "") if isinstance(allowed, Options) else short(self[name])
 
@@ -162,13 +163,18 @@ class Settings:
         suitable = {name: value for name, value in suitable.items() if moved.has(name)}
         return self.edited({**suitable, **changes}, datasets=datasets)
 
+    def unedited(self) -> "Settings":
+        """The same run on the data's own points, with the k that was asked for, at the same iteration."""
+        original = self.edited({"points": None})
+        return original.replaced(iterations=original.allowed("iterations").nearest(self.method.iterations))
+
     def suitable(self, method: str) -> dict[str, Any]:
         """The settings with which a method opens on data of this size."""
         suitable = (
             {name: DEFAULTS[name] for name in AS_THE_LIBRARY} if self.original.hand_sized else AS_THE_LIBRARY
         )
         if method == "tsne":
-            return suitable | {"start": "pca", "perplexity": min(30, max(2, (len(self.original) - 1) // 3))}
+            return suitable | {"start": "pca", "perplexity": int(usual_perplexity(len(self.original)))}
         return suitable
 
     def as_text(self) -> dict[str, str]:

@@ -6,20 +6,23 @@ import numpy as np
 from propcache import cached_property
 from scipy.sparse import csr_array, triu
 
-from umap_lab.core.calibration import decay, search_sigma
 from umap_lab.core.curve import Curve, fit_curve
-from umap_lab.core.descent import RATES, Objective, candidates, squared_length
-from umap_lab.core.distances import distances_between
+from umap_lab.core.descent import RATES, Objective, candidates
+from umap_lab.core.distances import Space
 from umap_lab.core.graph import Graph, build_graph
-from umap_lab.core.loss import pair_loss, tension
-from umap_lab.core.neighbors import rank
-from umap_lab.core.supervision import supervise
+from umap_lab.core.pca import Pca, principal_components
+from umap_lab.core.supervision import UNLABELLED, supervise
 from umap_lab.core.transform import Placement, transform
-from umap_lab.core.types import Floats, Indices
-from umap_lab.data.dataset import Result
+from umap_lab.core.types import Floats, Indices, Points
+from umap_lab.data.dataset import Result, numbered
+from umap_lab.lab import needs, runs
 from umap_lab.lab.progress import long_job
-from umap_lab.lab.runs import Run, record_run
+from umap_lab.lab.row import Row
+from umap_lab.lab.runs import Run, Visit
 from umap_lab.lab.settings import Role, Settings
+from umap_lab.lab.stored import stored_run
+
+__all__ = ["Row", "Snapshot"]
 
 STAGES = tuple(Role)
 
@@ -28,7 +31,6 @@ class Snapshot:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.dataset = settings.prepared.fitted
-        self.features = settings.prepared.features
         self.ids = self.dataset.ids
         self._rows: dict[int, Row] = {}
 
@@ -44,27 +46,43 @@ class Snapshot:
     worked_out = computed
 
     def at_step(self, step: int | None) -> "Snapshot":
-        same = step is None or step == self.settings.iterations
+        same = step is None or step == self.settings.method.iterations
         return self if same else Snapshot(self.settings.replaced(iterations=step))
 
-    @cached_property
-    def graph(self) -> Graph:
-        s = self.settings
-        recipe = (self.features, s.neighbors, s.convention, s.metric, s.connectivity)
-        return self.computed("Finding neighbors", Role.GRAPH, build_graph, *recipe)
+    # The points
+
+    def pca(self, count: int = 2) -> Pca:
+        """The first principal components of the features."""
+        recipe = (principal_components, self.settings.prepared.features, count)
+        key = ("pca", count, self.settings.source.standardize)
+        return self.dataset.remember(
+            key, lambda: long_job("Finding principal components", len(self.ids), *recipe)
+        )
 
     @cached_property
-    def union(self) -> csr_array:
-        """The weights that the map is fitted to."""
-        if self.settings.supervision == "none":
-            return self.graph.union
-        return self.remember("supervised", Role.GRAPH, lambda: supervise(self.graph.union, self.class_of))
+    def features(self) -> Points:
+        """The points as distances see them: standardized, or as principal components, if that is asked."""
+        count = self.settings.source.principal_components
+        return self.pca(count).scores if count else self.settings.prepared.features
 
     @cached_property
-    def edges(self) -> tuple[Indices, Indices, Floats]:
-        """The two ends and the weight of each edge."""
-        upper = self.remember("edges", Role.GRAPH, lambda: triu(self.union))
-        return upper.row, upper.col, upper.data
+    def new_features(self) -> Points:
+        """The new points, in the same units."""
+        count, new = self.settings.source.principal_components, self.settings.prepared.new_features
+        return self.pca(count).place(new) if count else new
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The name of each column of `features`."""
+        count = self.settings.source.principal_components
+        return numbered(count, "PC") if count else self.dataset.features
+
+    @cached_property
+    def space(self) -> Space:
+        """The features, made ready for measuring distances."""
+        source = self.settings.source
+        key = ("space", source.standardize, source.principal_components, source.metric)
+        return self.dataset.remember(key, lambda: Space.of(self.features, self.features, source.metric))
 
     @cached_property
     def class_names(self) -> list[str]:
@@ -78,37 +96,118 @@ class Snapshot:
             if not self.class_names:
                 return np.zeros(len(self.ids), dtype=np.intp)
             classes = np.array(self.dataset.classes)
-            return np.where(classes == "", -1, np.searchsorted(self.class_names, classes))
+            return np.where(classes == "", UNLABELLED, np.searchsorted(self.class_names, classes))
 
         return self.dataset.remember("class numbers", number)
 
-    @property
-    def marks_shown(self) -> bool:
-        return self.settings.view.marks == "yes"
+    # The graph. UMAP fits its map to it, and any map can be judged by it.
+
+    @cached_property
+    def graph(self) -> Graph:
+        method, metric = self.settings.method, self.settings.source.metric
+        recipe = (self.features, method.neighbors, method.convention, metric, method.connectivity)
+        return self.computed("Finding neighbors", Role.GRAPH, build_graph, *recipe)
+
+    @cached_property
+    def union(self) -> csr_array:
+        """The weights that UMAP's map is fitted to."""
+        if self.settings.source.supervision == "none":
+            return self.graph.union
+        return self.remember("supervised", Role.GRAPH, lambda: supervise(self.graph.union, self.class_of))
+
+    @cached_property
+    def edges(self) -> tuple[Indices, Indices, Floats]:
+        """The two ends and the weight of each edge."""
+        upper = self.remember("edges", Role.GRAPH, lambda: triu(self.union))
+        return upper.row, upper.col, upper.data
+
+    # The map
 
     @property
     def curve(self) -> Curve:
-        return fit_curve(self.settings.min_dist)
+        return fit_curve(self.settings["min_dist"])
 
     @cached_property
     def run(self) -> Run:
-        s, steps = self.settings, self.settings.allowed("iterations").values()
-        recipe = (self.union, self.features, self.curve, s.solver, s.start, s.seed, steps)
-        return self.computed("Fitting the map", Role.MAP, record_run, *recipe)
+        """Every frame. Ask for `positions` and `loss` where they will do, as they may not need a fit."""
+        if self._stored and self._stored.steps[0] == 0:
+            return self._stored
+        return self.remember("run", Role.MAP, self.fit)
+
+    def fit(self) -> Run:
+        """Make the map afresh."""
+        s, metric = self.settings, self.settings.source.metric
+        if s["method"] == "given":
+            assert self.dataset.own_map
+            return runs.still(self.dataset.own_map.positions)
+        if needs.PCA(s) and needs.FEATURES(s):
+            return runs.still(self.pca().scores)
+        steps, rows = s.allowed("iterations").values(), len(self.ids)
+        if needs.PCA(s):
+            return long_job("Finding principal components", rows, runs.pca_run, self.features, metric)
+        if needs.TSNE(s):
+            recipe = (self.features, metric, s["perplexity"], s["exaggeration"], s["start"], s["seed"], steps)
+            return long_job("Fitting the t-SNE map", rows, runs.tsne_run, *recipe)
+        start = s["start"] if self._placed_start is None else self._placed_start
+        graph = (self.union, self.features, metric)
+        return long_job(
+            "Fitting the map", rows, runs.umap_run, *graph, self.curve, s["solver"], start, s["seed"], steps
+        )
+
+    @cached_property
+    def _stored(self) -> Run | None:
+        if needs.FEW_POINTS(self.settings):
+            return None
+        return self.remember("stored run", Role.MAP, lambda: stored_run(self.settings))
+
+    @cached_property
+    def _placed_start(self) -> Floats | None:
+        """UMAP's start, where it is known without computing anything."""
+        if (layout := self.settings["layout"]) is not None:
+            return np.array(layout)
+        if needs.UMAP(self.settings) and self.settings["start"] == "fixed":
+            return runs.fixed_start(len(self.ids))
+        return None
+
+    @cached_property
+    def _quickest_run(self) -> Run:
+        """A run that holds the present frame. While a point is dragged, no fit is needed for it."""
+        step = self.settings.method.iterations
+        if self._stored and step in self._stored.steps:
+            return self._stored
+        if step == 0 and needs.FULL_PAIR(self.settings) and (start := self._placed_start) is not None:
+            return Run([0], start[None], Objective(self.union.toarray(), self.curve).loss(start)[None])
+        return self.run
 
     @cached_property
     def frame(self) -> int:
-        return self.run.steps.index(self.settings.iterations)
+        """Which of the run's frames is the map."""
+        return self.run.steps.index(self.settings.method.iterations)
+
+    @cached_property
+    def positions(self) -> Floats:
+        run = self._quickest_run
+        return run.maps[run.steps.index(self.settings.method.iterations)]
 
     @property
-    def positions(self) -> Floats:
-        return self.run.maps[self.frame]
+    def loss(self) -> float:
+        """What the method lowers: UMAP's loss, or t-SNE's KL divergence. It needs `FRAMES`."""
+        run = self._quickest_run
+        assert run.losses is not None
+        return float(run.losses[run.steps.index(self.settings.method.iterations)])
+
+    @property
+    def visit(self) -> Visit | None:
+        """The edge that has just pulled and the points that pushed, under the plain solver."""
+        step = self.settings.method.iterations
+        return self.run.visits[step - 1] if step and needs.PLAIN(self.settings) else None
 
     @cached_property
     def line_search(self) -> list[tuple[float, float]]:
         """Each rate that the latest full-pair step tried, with its loss."""
-        if self.run.rates is None or not self.frame:
+        if not needs.FULL_PAIR(self.settings) or not self.frame:
             return []
+        assert self.run.rates is not None
         objective, before = Objective(self.union.toarray(), self.curve), self.run.maps[self.frame - 1]
         rates = RATES[self.run.rates[self.frame] <= RATES]
         losses = objective.loss(candidates(before, objective.gradient(before), rates))
@@ -117,132 +216,24 @@ class Snapshot:
     @cached_property
     def placement(self) -> Placement | None:
         """Where the new points land on this map, if there are any."""
-        s, new = self.settings, self.settings.prepared.new_features
-        if not len(new):
+        s = self.settings
+        if not needs.NEW_POINTS(s):
             return None
-        k, rng = min(s.neighbors, len(self.ids)), np.random.default_rng(s.seed)
-        recipe = (new, self.features, self.positions, k, self.curve, rng, s.metric)
+        k, rng = min(s.method.neighbors, len(self.ids)), np.random.default_rng(s["seed"])
+        recipe = (self.new_features, self.features, self.positions, k, self.curve, rng, s.source.metric)
         return self.computed("Placing new points", Role.STEP, transform, *recipe)
+
+    # One point
 
     @cached_property
     def inspected(self) -> int:
-        return self.dataset.row(self.settings.point)
+        return self.dataset.row(self.settings.view.point)
 
-    def row(self, i: int) -> "Row":
+    @property
+    def marks_shown(self) -> bool:
+        return self.settings.view.marks == "yes"
+
+    def row(self, i: int) -> Row:
         if i not in self._rows:
             self._rows[i] = Row(self, i)
         return self._rows[i]
-
-
-class Row:
-    """How one point, i, stands to every point j. Each array has one entry for each j."""
-
-    def __init__(self, snapshot: Snapshot, i: int) -> None:
-        self.snapshot, self.i = snapshot, i
-        graph = snapshot.graph
-        self.kept: list[int] = graph.neighbors.indices[i].tolist()
-        self.kept_distances = graph.neighbors.distances[i]
-        self.rho = float(graph.calibration.rho[i])
-        self.sigma = float(graph.calibration.sigma[i])
-        self.floored = bool(graph.calibration.floored[i])
-
-    def _spread(self, matrix: csr_array) -> Floats:
-        row, stored = np.zeros(matrix.shape[1]), slice(*matrix.indptr[self.i : self.i + 2])
-        row[matrix.indices[stored]] = matrix.data[stored]
-        return row
-
-    def _without_self(self, values: Floats) -> Floats:
-        values[self.i] = 0
-        return values
-
-    @cached_property
-    def others(self) -> list[int]:
-        return [j for j in range(len(self.snapshot.ids)) if j != self.i]
-
-    @cached_property
-    def distance(self) -> Floats:
-        features = self.snapshot.features
-        return distances_between(features[[self.i]], features, self.snapshot.settings.metric)[0]
-
-    @cached_property
-    def u(self) -> Floats:
-        return self._spread(self.snapshot.graph.directed)
-
-    @cached_property
-    def w(self) -> Floats:
-        return self._spread(self.snapshot.union)
-
-    @cached_property
-    def joined(self) -> list[int]:
-        """The points that share an edge with this one."""
-        return np.flatnonzero(self.w).tolist()
-
-    @cached_property
-    def offset(self) -> Floats:
-        """yᵢ − yⱼ"""
-        return self.snapshot.positions[self.i] - self.snapshot.positions
-
-    @cached_property
-    def squared(self) -> Floats:
-        return squared_length(self.offset)
-
-    @cached_property
-    def map_distance(self) -> Floats:
-        return np.sqrt(self.squared)
-
-    @cached_property
-    def source_rank(self) -> Indices:
-        """1 for the nearest other point, 2 for the next, and 0 for this point."""
-        return self._ranks(self.distance)
-
-    @cached_property
-    def map_rank(self) -> Indices:
-        return self._ranks(self.map_distance)
-
-    def _ranks(self, distances: Floats) -> Indices:
-        order = rank(distances)
-        return np.argsort([self.i, *order[order != self.i]])
-
-    @cached_property
-    def lost(self) -> list[int]:
-        """True neighbors that are not among as many nearest on the map."""
-        return [j for j in self.kept if self.map_rank[j] > len(self.kept)]
-
-    @cached_property
-    def false(self) -> list[int]:
-        """Map neighbors that are no true neighbors."""
-        return [j for j in np.argsort(self.map_rank)[1 : len(self.kept) + 1].tolist() if j not in self.kept]
-
-    @cached_property
-    def q(self) -> Floats:
-        return self._without_self(self.snapshot.curve.q(self.squared))
-
-    @cached_property
-    def pair_loss(self) -> Floats:
-        return self._without_self(pair_loss(self.w, self.snapshot.curve.odds(self.squared)))
-
-    @cached_property
-    def tension(self) -> Floats:
-        return self._without_self(tension(self.w, self.squared, self.snapshot.curve))
-
-    @cached_property
-    def force(self) -> Floats:
-        """What each j does to this point. The forces add up to the negative gradient."""
-        return -self.tension[:, None] * self.offset
-
-    @property
-    def trial_sigma(self) -> float:
-        return self.snapshot.settings.sigma or self.sigma
-
-    def sum_at(self, sigma: float) -> float:
-        return float(decay(self.kept_distances, self.rho, sigma).sum())
-
-    @cached_property
-    def search(self) -> list[tuple[float, float]]:
-        """Each σ that the search tries, with its row sum. On the floor there is no search."""
-        if self.floored:
-            return [(self.sigma, self.sum_at(self.sigma))]
-        trials = search_sigma(
-            self.kept_distances[None], np.array([self.rho]), self.snapshot.settings.neighbors
-        )
-        return [(float(sigma[0]), float(row_sum[0])) for sigma, row_sum in trials]

@@ -1,25 +1,49 @@
-"""A learner's edits to a hand-sized data set."""
+"""A learner's edits to the points themselves: a handful of them, or a few hundred that lie in a plane."""
 
+import re
 from dataclasses import replace
-from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from umap_lab.core.types import InputError
+from umap_lab.core.types import InputError, dense
 from umap_lab.data.dataset import HAND_SIZED, Dataset
 from umap_lab.data.notation import quoted, read_number
+
+if TYPE_CHECKING:
+    from umap_lab.lab.settings import Settings
+
+MOST_PLACED = 400  # points can be moved by hand; the full-pair solver handles as many
+ADDED = "Added"  # The label of a new point
 
 Rows = tuple[tuple[str, tuple[float, ...]], ...]  # Each point's id and features
 
 
+def most_rows(dataset: Dataset) -> int:
+    return MOST_PLACED if len(dataset.features) == 2 else HAND_SIZED
+
+
+def can_be_edited(dataset: Dataset) -> bool:
+    return len(dataset) <= most_rows(dataset) and not dataset.is_distances
+
+
 def rows_of(dataset: Dataset) -> Rows:
-    return tuple(zip(dataset.ids, map(tuple, dataset.points.tolist()), strict=True))
+    _check_size(dataset, len(dataset))
+    return tuple(zip(dataset.ids, map(tuple, dense(dataset.points).tolist()), strict=True))
+
+
+def _check_size(dataset: Dataset, rows: int) -> None:
+    if dataset.is_distances:
+        raise InputError("A table of distances has no features to edit.")
+    if not can_be_edited(dataset) or rows > most_rows(dataset):
+        raise InputError(
+            f"Points can be edited in data of up to {HAND_SIZED} points, or {MOST_PLACED} with two features."
+        )
 
 
 def with_rows(original: Dataset, rows: Rows) -> Dataset:
     """The original with these points in place of its own."""
-    if not original.hand_sized or len(rows) > HAND_SIZED:
-        raise InputError(f"Points can be edited in data of up to {HAND_SIZED} points.")
+    _check_size(original, len(rows))
     if any(len(values) != len(original.features) for _, values in rows):
         raise InputError(f"Each point of {original.label} needs {len(original.features)} features.")
     known = dict(zip(original.ids, original.classes or (), strict=False))
@@ -27,9 +51,14 @@ def with_rows(original: Dataset, rows: Rows) -> Dataset:
         original,
         label=f"{original.label}, edited",
         note="",
-        points=np.array([values for _, values in rows]).reshape(len(rows), len(original.features)),
+        points=np.array([values for _, values in rows], dtype=float).reshape(
+            len(rows), len(original.features)
+        ),
         ids=tuple(name for name, _ in rows),
-        classes=tuple(known.get(name, "Added") for name, _ in rows) if known else None,
+        classes=tuple(known.get(name, ADDED) for name, _ in rows) if known else None,
+        columns={},
+        measured=None,
+        own_map=None,
     )
 
 
@@ -38,14 +67,32 @@ def move(dataset: Dataset, point: str, values: tuple[float, ...]) -> Rows:
     return tuple((name, values if name == point else old) for name, old in rows_of(dataset))
 
 
-def add(dataset: Dataset, values: tuple[float, ...]) -> Rows:
-    prefix = "P" if dataset.ids[0].startswith("P") else "N"
-    name = next(name for number in count(1) if (name := f"{prefix}{number}") not in dataset.ids)
-    return (*rows_of(dataset), (name, values))
+def _prefix(original: Dataset) -> str:
+    return "P" if original.ids[0].startswith("P") else "N"
 
 
-def duplicate(dataset: Dataset, point: str) -> Rows:
-    return add(dataset, rows_of(dataset)[dataset.row(point)][1])
+def highest_number(settings: "Settings") -> int:
+    """The highest number in the name of a point that is or was in the data, such as 8 for P8."""
+    form = re.compile(rf"{_prefix(settings.original)}([0-9]{{1,9}})")
+    matches = (form.fullmatch(name) for name in {*settings.original.ids, *settings.dataset.ids})
+    return max([settings.source.retired, *(int(match[1]) for match in matches if match)])
+
+
+def add(settings: "Settings", *points: tuple[float, ...]) -> Rows:
+    """The rows with further points. None of them takes the name of a removed one."""
+    if isinstance(settings, Dataset):
+        from umap_lab.lab.settings import Settings
+
+        settings = Settings.of(settings)
+    rows, prefix = rows_of(settings.dataset), _prefix(settings.original)
+    numbered = enumerate(points, highest_number(settings) + 1)
+    return (*rows, *((f"{prefix}{number}", values) for number, values in numbered))
+
+
+def duplicate(settings: "Settings", point: str) -> Rows:
+    dataset = settings if isinstance(settings, Dataset) else settings.dataset
+    _, values = rows_of(dataset)[dataset.row(point)]
+    return add(settings, values)
 
 
 def remove(dataset: Dataset, point: str) -> Rows:
@@ -74,7 +121,9 @@ def write_numbers(values: tuple[float, ...]) -> str:
 
 def read_rows(text: str) -> Rows:
     rows = []
-    for entry in text.split(";", HAND_SIZED):
+    if text.count(";") >= MOST_PLACED:
+        raise InputError(f"At most {MOST_PLACED} points can be written out.")
+    for entry in text.split(";"):
         name, _, values = entry.rpartition(":")
         if not 0 < len(name.strip()) <= 40 or not name.isprintable():
             raise InputError(f"{quoted(entry)} is not a point such as P1:0,1,2.")

@@ -137,7 +137,7 @@ def point_loss(s: Snapshot, i: int) -> Derivation:
     )
 
 
-@quantity("Loss", lambda s: s.run.losses[s.frame], "loss")
+@quantity("Loss", lambda s: s.loss, "loss")
 def loss(s: Snapshot) -> Derivation:
     formula = rf"\sum_{{i<j}} {PAIR_LOSS}"
     if len(s.ids) > FULL_PAIR_LIMIT:
