@@ -113,6 +113,7 @@ class SampledGradient:
         """Every edge pulls its two ends together, in proportion to w."""
         for block in blocks(len(self.w), 1, cells=CACHED):
             first, second = self.first[block], self.second[block]
+            # Every row is in range; "wrap" only spares NumPy a slower check.
             dx, dy = (axis.take(first, mode="wrap") - axis.take(second, mode="wrap") for axis in positions)
             tension = pull(self.w[block], dx * dx + dy * dy, self.curve, self.schedule.cushion)
             np.multiply(tension, dx, out=self.pulls[0, block])
