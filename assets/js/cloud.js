@@ -1,7 +1,7 @@
 // Thousands of dots as one picture. Stamping their pixels is many times quicker than drawing a path for each.
 
 const DOT_OPACITY = 0.85;
-const SMALL_PICTURE = { size: 0.45, strength: 0.27 }; // beside a large one
+const SMALL_PICTURE = 0.32; // The strength of its color
 const stamps = new Map();
 
 // One dot's ink, in a square of `side` pixels
@@ -77,7 +77,7 @@ export function paintCloud(image, { pixels, style, styles, size, selection, riva
   const isChosen = new Uint8Array(count);
   for (const row of [...selection, ...rival]) isChosen[row] = 1;
   const others = selection.length + rival.length ? look.unselected : 1;
-  const smallSide = large && Math.round(SMALL_PICTURE.size * large.size * scale);
+  const smallSide = large && Math.round(large.smallSize * scale);
 
   // What is in the background gets a paler color, not a clearer one, or a crowd would add up to full strength.
   function point(row, strength) {
@@ -87,7 +87,7 @@ export function paintCloud(image, { pixels, style, styles, size, selection, riva
     else if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
   }
 
-  const usual = large ? SMALL_PICTURE.strength * others ** 0.5 : others;
+  const usual = large ? SMALL_PICTURE * others ** 0.5 : others;
   for (let row = 0; row < count; row++) if (!isChosen[row] && !style[row]) point(row, usual);
   for (let row = 0; row < count; row++) if (!isChosen[row] && style[row]) point(row, usual);
   const outline = stamp(null, (size + 2) * scale);

@@ -50,6 +50,7 @@ export function addButtons(view, acts, shownViews) {
     const button = Object.assign(document.createElement("button"), { type: "button", title: name, hidden: true });
     button.setAttribute("aria-label", name);
     button.classList.toggle("optional", Boolean(optional));
+    button.toggleAttribute("data-repeats", Boolean(optional));
     button.innerHTML = (path ? icon(path) : "") + (words ? `<span>${words}</span>` : "");
     button.addEventListener("click", () => {
       does(view, acts);

@@ -227,12 +227,12 @@ export class PlotView extends EventTarget {
     const zoom = 2 ** (Math.floor(2 * Math.log2(this.zoom) + 0.01) / 2);
     const usual = Math.min(this.look.room / 27, 2.6 * this.pictures.width * this.look.scale);
     const size = Math.round(Math.max(16, usual) * Math.min(2.2, zoom ** 0.3));
-    const spacing = (0.92 * size * cameraOn(box, frame, true, margin).across) / zoom;
+    const spacing = (0.88 * size * cameraOn(box, frame, true, margin).across) / zoom;
     const key = this.drawing.turnable ? this.parts.places : places;
     if (this.#spaced.key !== key || this.#spaced.size !== size || this.#spaced.zoom !== zoom) {
       this.#spaced = { key, size, zoom, rows: spacedRows(places, spacing) };
     }
-    return { pictures: this.pictures, size, rows: this.#spaced.rows };
+    return { pictures: this.pictures, size, smallSize: size * Math.min(0.5, 0.3 * zoom ** 0.3), rows: this.#spaced.rows };
   }
 
   get isWhole() {

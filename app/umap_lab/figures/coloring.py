@@ -9,6 +9,7 @@ from umap_lab.data.dataset import Column, is_text
 from umap_lab.figures.drawing import FAINT, SOURCE, Entry, Key, Style, class_style
 from umap_lab.figures.palette import RAMP
 from umap_lab.lab.colors import LABEL, SCORES, color_values
+from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.snapshot import Snapshot
 
 NO_VALUE: Style = (FAINT, "circle")
@@ -28,6 +29,11 @@ class Coloring:
 def coloring_of(s: Snapshot) -> Coloring:
     """The colors that these settings ask for. They are the same in every view of the points."""
     color = s.settings.view.color
+    if color == LABEL and not s.class_names and FEW_POINTS(s.settings):
+        # A few points without labels may still come in groups, which the eye should be able to follow.
+        groups = [column for column in s.dataset.columns.values() if is_text(column)]
+        if groups:
+            return by_values(groups[0], "")
     if color == LABEL:
         return by_label(s.class_of, s.class_names, "")
     title = SCORES[color].label if color in SCORES else s.settings.shown("color")
