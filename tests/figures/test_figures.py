@@ -99,7 +99,7 @@ def test_many_features_are_seen_from_their_widest_side():
     "change",
     [
         {"supervision": "labels"},
-        {"labels": "shuffled"},
+        {"supervision": "shuffled"},
         {"standardize": "yes"},
         {"metric": "cosine"},
         {"seed": 3},

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from umap_lab.data.dataset import dense
+from umap_lab.core.types import dense
 from umap_lab.figures import curves, forces, points
 from umap_lab.figures.drawing import ACCENT, INK, SOURCE, Cloud, Dot, Drawing, Label, Line, curve, faded
 from umap_lab.lab import needs
@@ -46,7 +46,9 @@ def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> D
 
 def _feature(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
     i, f = ref.args
-    values = dense((s.dataset.points if ref.name == "feature" else s.features)[:, [f]]).ravel()
+    values = dense(
+        (s.dataset.points if ref.name == "feature" else s.settings.prepared.features)[:, [f]]
+    ).ravel()
     return Drawing(
         f"{s.ids[i]} among all values of {s.dataset.features[f]}",
         [
@@ -64,7 +66,7 @@ def _gaps(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
     gaps = np.abs(np.subtract(*dense(s.features[about])))
     widest = sorted(np.argsort(-gaps)[:4])
     return _bars(
-        "The gap in each feature", [(f"gap in {s.dataset.features[f]}", float(gaps[f])) for f in widest]
+        "The gap in each feature", [(f"gap in {s.feature_names[f]}", float(gaps[f])) for f in widest]
     )
 
 
@@ -113,7 +115,7 @@ def _small(drawing: Drawing) -> Drawing:
     drawing.dots = [replace(dot, size=0.7 * dot.size) for dot in drawing.dots]
     drawing.lines = [replace(line, width=0.6 * line.width) for line in drawing.lines]
     if cloud := drawing.cloud:
-        every = slice(None, None, -(-len(cloud.x) // MOST_DOTS))
+        every = slice(None, None, -(-len(cloud.places) // MOST_DOTS))
         styles = [(faded(color, 0.45), marker) for color, marker in cloud.styles]
         drawing.cloud = Cloud(cloud.places[every], cloud.style[every], styles, 3)
         drawing.selection = drawing.rival = ()

@@ -42,7 +42,7 @@ NEIGHBOR_MARKS = (
 def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawing:
     places = source_coordinates(s)
     width = places.shape[1]
-    names = [*s.dataset.features[:2], ""] if width <= 2 and needs.FEATURES(s.settings) else ["", ""]
+    names = [*s.feature_names[:2], ""] if width <= 2 and needs.FEATURES(s.settings) else ["", ""]
     if s.settings["standardize"] == "yes":
         names = [name and f"{name}, standardized" for name in names]
     drawing = Drawing(

@@ -3,8 +3,7 @@
 import numpy as np
 
 from umap_lab.core.distances import unit_of
-from umap_lab.core.types import Floats
-from umap_lab.data.dataset import Matrix, dense
+from umap_lab.core.types import Floats, Points, dense
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
@@ -16,12 +15,12 @@ def source_coordinates(s: Snapshot) -> Floats:
     """Up to three columns, of which the third is upward: the features, or principal components of more."""
     if s.features.shape[1] > 3:
         return s.remember("projection", Role.GRAPH, lambda: _projected(s.features))
-    if s.features.shape[1] == 3 and s.dataset.features[1] == UPRIGHT:
+    if s.features.shape[1] == 3 and s.feature_names[1] == UPRIGHT:
         return dense(s.features)[:, [0, 2, 1]]
     return dense(s.features)
 
 
-def _projected(features: Matrix) -> Floats:
+def _projected(features: Points) -> Floats:
     """The two widest directions face the viewer. A few rounds of power iteration find them closely enough."""
     sample = features[:: -(-features.shape[0] // MOST_MEASURED)]
     sample = sample / unit_of(sample)

@@ -7,7 +7,8 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from umap_lab.data.dataset import Dataset, dense
+from umap_lab.core.types import dense
+from umap_lab.data.dataset import Dataset
 from umap_lab.figures.drawing import FAINT, INK, PAPER, class_style
 from umap_lab.figures.palette import themed
 
