@@ -23,9 +23,11 @@ class Calibration:
 
 def find_rho(distances: Floats, connectivity: float = 1.0) -> Floats:
     """The distance to the nearest point that is no duplicate; in general, to the c-th nearest."""
+    # Column c of `from_self` is the c-th nearest. A fractional c lies between two columns.
     rows = np.arange(len(distances))
     from_self = np.column_stack([np.zeros(len(distances)), distances])
-    place = np.minimum((distances == 0).sum(axis=1) + connectivity, distances.shape[1])
+    duplicates = (distances == 0).sum(axis=1)
+    place = np.minimum(duplicates + connectivity, distances.shape[1])
     below = from_self[rows, np.floor(place).astype(int)]
     above = from_self[rows, np.ceil(place).astype(int)]
     return below + (place % 1) * (above - below)

@@ -56,9 +56,8 @@ class Objective:
         """For point i: 2b·Σⱼ (w − q)(yᵢ − yⱼ)/s."""
         offsets = self.offsets(positions)
         shares = np.zeros((len(positions), *positions.shape))
-        shares[self.first, self.second] = (
-            tension(self.w, squared_length(offsets), self.curve)[:, None] * offsets
-        )
+        tensions = tension(self.w, squared_length(offsets), self.curve)
+        shares[self.first, self.second] = tensions[:, None] * offsets
         return shares.sum(axis=1) - shares.sum(axis=0)
 
 

@@ -28,7 +28,8 @@ def rank(distances: Floats) -> Indices:
     order = np.argsort(distances, axis=-1)
     ordered = np.take_along_axis(distances, order, axis=-1)
     tie_group = np.zeros_like(order)
-    tie_group[..., 1:] = np.cumsum(ordered[..., 1:] > ordered[..., :-1] * (1 + TIE), axis=-1)
+    is_farther = ordered[..., 1:] > ordered[..., :-1] * (1 + TIE)
+    tie_group[..., 1:] = np.cumsum(is_farther, axis=-1)
     return np.take_along_axis(order, np.lexsort((order, tie_group)), axis=-1)
 
 
@@ -70,9 +71,11 @@ def measure_shortlists(space: Space, count: int, progress: Progress = no_progres
         filled = np.arange(lengths.max()) < lengths[:, None]
         candidates, measured = np.zeros(filled.shape, np.intp), np.full(filled.shape, np.inf)
         candidates[filled] = columns
-        measured[filled] = space.pairs(np.repeat(np.arange(block.start, block.stop), lengths), columns)
-        best = np.arange(len(filled))[:, None], rank(measured)[:, :count]
-        indices[block], distances[block] = candidates[best], measured[best]
+        rows = np.repeat(np.arange(block.start, block.stop), lengths)
+        measured[filled] = space.pairs(rows, columns)
+        best = rank(measured)[:, :count]
+        indices[block] = np.take_along_axis(candidates, best, axis=1)
+        distances[block] = np.take_along_axis(measured, best, axis=1)
     return Neighbors(indices, distances)
 
 

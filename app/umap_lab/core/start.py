@@ -51,15 +51,18 @@ def spectral_start(
     """Lay out each component by the eigenvectors of its Laplacian, in a plot of ground of its own."""
     count, component = connected_components(union, directed=False)
     n, sizes = points.shape[0], np.bincount(component)
-    means = csr_array((1 / sizes[component], (component, np.arange(n)))) @ points
+    averaging = csr_array((1 / sizes[component], (component, np.arange(n))))
+    places = pca_map(averaging @ points)  # of the components' means
+    # Sorted by component, each component's graph is one square block of the matrix.
     order, ends = np.argsort(component, kind="stable"), np.cumsum(sizes)
     grouped = union[order][:, order]
     positions, done = np.empty((n, 2)), 0
     square = np.array([[-REACH, -REACH], [REACH, REACH]])
-    for which, (low, high) in share_out(square, np.arange(count), pca_map(means), sizes):
+    for which, (low, high) in share_out(square, np.arange(count), places, sizes):
         own = slice(ends[which] - sizes[which], ends[which])
         layout = eigenmap(grouped[own, own], rng, stage(progress, done / n, (done + sizes[which]) / n))
-        positions[order[own]] = (low + high) / 2 + 0.4 * (high - low).min() * fill_square(layout)
+        middle, radius = (low + high) / 2, 0.4 * (high - low).min()
+        positions[order[own]] = middle + radius * fill_square(layout)
         done += int(sizes[which])
         progress(done / n)
     return jittered(positions, rng)
@@ -75,9 +78,11 @@ def share_out(plot: Floats, which: Indices, places: Floats, sizes: Indices) -> I
         return
     sides = plot[1] - plot[0]
     axis = sides.argmax()
-    first, second = np.array_split(which[np.argsort(places[which, axis], kind="stable")], 2)
+    in_order = which[np.argsort(places[which, axis], kind="stable")]
+    first, second = np.array_split(in_order, 2)
+    cut = plot[0, axis] + sides[axis] * sizes[first].sum() / sizes[which].sum()
     lower, upper = plot.copy(), plot.copy()
-    lower[1, axis] = upper[0, axis] = plot[0, axis] + sides[axis] * sizes[first].sum() / sizes[which].sum()
+    lower[1, axis] = upper[0, axis] = cut
     yield from share_out(lower, first, places, sizes)
     yield from share_out(upper, second, places, sizes)
 
@@ -93,6 +98,7 @@ def eigenmap(union: csr_array, rng: np.random.Generator, progress: Progress) -> 
         return np.eye(n, 2)
     if n > LARGE:
         return upright(by_groups(union, lambda coarse: eigenmap(coarse, rng, progress), rng))
+    # Each weight is divided by the root of both its ends' degrees.
     scale = 1 / np.sqrt(union.sum(axis=1))
     matrix = union.copy()
     matrix.data *= np.repeat(scale, np.diff(union.indptr)) * scale[union.indices]

@@ -19,5 +19,6 @@ def supervise(union: csr_array, labels: Indices) -> csr_array:
     first, second = labels[edges.row], labels[edges.col]
     unsure = (first == UNLABELLED) | (second == UNLABELLED)
     edges.data *= np.select([unsure, first != second], [UNSURE, ACROSS_LABELS], 1)
-    edges.data /= edges.max(axis=1).toarray().ravel()[edges.row]
+    strongest = edges.max(axis=1).toarray().ravel()
+    edges.data /= strongest[edges.row]
     return join_directions(edges.tocsr())

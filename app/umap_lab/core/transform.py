@@ -54,9 +54,10 @@ def transform(
     # The library's search for σ also skips the first neighbor, which in a fit is the point itself.
     sigma = calibrate(neighbors.distances[:, 1:], k, connectivity=0).sigma
     weights, anchors = decay(neighbors.distances, 0, sigma[:, None]), training_map[neighbors.indices]
-    start = np.einsum("ij,ijk->ik", weights, anchors) / weights.sum(axis=1, keepdims=True)
-    r = NEGATIVE_SAMPLES * weights.sum(axis=1, keepdims=True) / PARTNERS
-    anchors = np.ascontiguousarray(anchors.transpose(2, 0, 1))
+    degrees = weights.sum(axis=1, keepdims=True)
+    start = np.einsum("ij,ijk->ik", weights, anchors) / degrees
+    r = NEGATIVE_SAMPLES * degrees / PARTNERS  # The weight of each stranger's push
+    anchors = np.ascontiguousarray(anchors.transpose(2, 0, 1))  # The optimizer's maps have x and y first.
 
     def gradient_at(positions: Floats, done: float) -> Floats:
         # All new points meet the same strangers, so none depends on which others are placed with it.
