@@ -29,8 +29,8 @@ def _apples(random: RandomState) -> Fields:
     """Three varieties in three sizes. Weight is in grams, so it outweighs all that tells varieties apart."""
     variety = np.arange(360) % 3
     typical = np.array([[11, 0.9, 8, 0.1], [13, 0.3, 7.6, 0.5], [12, 0.6, 6.5, 0.9]])
-    measured = random.normal(typical[variety], [0.6, 0.05, 0.5, 0.06])
-    weight = random.uniform(-10, 10, 360) + np.repeat([110, 170, 240], 120)
+    measured = random.normal(typical[variety], [1, 0.06, 0.8, 0.07])
+    weight = random.uniform(-24, 24, 360) + np.repeat([110, 170, 230], 120)
     return {
         "points": np.column_stack([measured, weight]).round(2),
         "features": ("sugar", "acid", "firmness", "redness", "weight"),

@@ -48,9 +48,12 @@ def islands(s: Snapshot) -> Indices:
     return s.remember("islands", Role.STEP, lambda: find_islands(s.positions))
 
 
+def other_fits(s: Snapshot) -> list[stability.Fit]:
+    return _measured(s, "Refitting five times", stability.fit_again)
+
+
 def refits(s: Snapshot) -> list[stability.Refit]:
-    fits = _measured(s, "Refitting five times", stability.fit_again)
-    return s.computed("Aligning the refits", Role.STEP, stability.compare, fits, s.positions)
+    return s.computed("Aligning the refits", Role.STEP, stability.compare, other_fits(s), s.positions)
 
 
 def everyone(s: Snapshot) -> Profile:

@@ -62,7 +62,8 @@ class Evidence:
 
 
 def find_links(points: Points, metric: Metric = "euclidean", progress: Progress = no_progress) -> Links:
-    neighbors = nearest_neighbors(points, min(REACH, points.shape[0] - 1), metric, stage(progress, 0, 0.9))
+    count = min(REACH, points.shape[0] - 1)
+    neighbors = nearest_neighbors(points, count, metric, stage(progress, 0, 0.9), exact=False)
     lists = neighbors.indices
     n, k = lists.shape
     listing, listed = np.repeat(np.arange(n), k), lists.ravel()

@@ -38,14 +38,19 @@ class Refit(Fit):
 def fit_again(points: Points, metric: Metric = "euclidean", progress: Progress = no_progress) -> list[Fit]:
     ks = [min(k, max(3, points.shape[0] // 2)) for k in REFIT_NEIGHBORS]
     parts = len(ks) + 1
-    widest = nearest_neighbors(points, max(ks) - 1, metric, stage(progress, 0, 1 / parts))
+    widest = nearest_neighbors(points, max(ks) - 1, metric, stage(progress, 0, 1 / parts), exact=False)
     fits = []
     for seed, k in enumerate(ks, start=1):
         graph = graph_of(Neighbors(widest.indices[:, : k - 1], widest.distances[:, : k - 1]), k)
-        part = stage(progress, seed / parts, (seed + 1) / parts)
+        part = stage(_without_frames(progress), seed / parts, (seed + 1) / parts)
         positions = last(seeded_fit(graph.union, points, fit_curve(MIN_DIST), seed=seed, progress=part))
         fits.append(Fit(seed, k, positions))
     return fits
+
+
+def _without_frames(progress: Progress) -> Progress:
+    """A refit's frames must not be shown in place of the map that is being questioned."""
+    return lambda done, positions=None: progress(done)
 
 
 def align(positions: Floats, target: Floats) -> Floats:

@@ -29,6 +29,8 @@ def selected(s: Snapshot) -> Derivation:
 
 def label_counts(s: Snapshot, weights: Indices) -> Floats:
     """The sum of the points' weights for each label."""
+    if not s.class_names:
+        return np.zeros(0)
     labelled = s.class_of >= 0
     return np.bincount(s.class_of[labelled], weights[labelled], len(s.class_names))
 

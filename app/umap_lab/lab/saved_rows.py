@@ -1,0 +1,37 @@
+"""A snapshot's findings, to take away."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from umap_lab.data.spreadsheet import to_csv
+from umap_lab.lab.assessment import Assessment, assess_map
+from umap_lab.lab.progress import long_job
+from umap_lab.lab.settings import Role
+from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.survey import judged, other_fits
+
+
+def assessment_of(s: Snapshot, refit: bool) -> Assessment:
+    fits = other_fits(s) if refit else []
+    dataset = replace(s.dataset)  # A copy without the results kept on it, which a worker cannot be sent
+    recipe = (dataset, s.features, s.positions, judged(s), s.settings["metric"], fits)
+    return s.remember(
+        ("assessment", refit),
+        Role.STEP,
+        lambda: long_job("Scoring every point", len(s.ids), assess_map, *recipe),
+    )
+
+
+def rows_csv(s: Snapshot, found: Assessment, rows: Sequence[int] | None = None) -> str:
+    """These rows, or all: each with its label, place, island and scores, then the data's other columns."""
+    table = found.points.reset_index()
+    verdicts = table["island"].map(found.islands["verdict"])
+    table.insert(table.columns.get_loc("island") + 1, "island_verdict", verdicts)
+    own = pd.DataFrame(dict(s.dataset.columns), index=table.index)
+    table = table.join(own, rsuffix=" (in the data)")
+    if rows is not None:
+        table = table.iloc[list(rows)]
+    cells = table.astype(object).where(table.notna(), None)
+    return to_csv(table.columns, cells.itertuples(index=False))
