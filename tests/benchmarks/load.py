@@ -45,7 +45,8 @@ async def keep_editing(learners, pause, names=tuple(EDITS)):
             name = chance.choice(names)
             last[name] = chance.choice([value for value in EDITS[name] if value != last.get(name)])
             began = time.perf_counter()
-            assert not (await learner.edit(name, last[name])).get("refused")
+            edit = learner.slide if name in learner.sliders else learner.edit
+            assert not (await edit(name, last[name])).get("refused"), learner.message
             trips.append(time.perf_counter() - began)
             await asyncio.sleep(pause * chance.uniform(0.5, 1.5) - trips[-1])
 
@@ -66,11 +67,11 @@ async def baseline(server):
         with timed(trips):
             await AsyncHTTPClient().fetch(server.url + "health")
     show("Baseline: GET /health", spread(trips))
-    runs = []
+    runs, bridge = [], Settings().edited_to_suit({"data": "bridge"})
     for n in range(100):
         fit_curve.cache_clear()
         with timed(runs):
-            assert Snapshot(Settings(data="bridge", neighbors=2 + n % 6, connectivity=1 + n / 1000)).run
+            assert Snapshot(bridge.replaced(neighbors=2 + n % 6, connectivity=1 + n / 1000)).run
     show("An uncached 200-step run, graph and curve included", spread(runs), "15 ms")
 
 

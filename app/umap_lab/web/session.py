@@ -29,6 +29,7 @@ MOST_WAITING = 20  # A page sends one action at a time, so it never has more tha
 PROGRESS_EVERY = 0.15  # seconds
 MOVING_PICTURE_AFTER = 0.4  # seconds; a quicker fit would only flicker.
 ANSWER_FOLLOWS = 0.02  # seconds in which the browser's request for an answer follows a slider's new value
+OWN_REQUESTS = ("open", "settle", "fetch", "save_progress", "load_progress")  # The rest are the page's.
 FAULT = "Something went wrong on the server. Your progress is kept; try another setting, or reload."
 
 Result = TypeVar("Result")
@@ -120,15 +121,15 @@ class Session:
         self.task = None
 
     async def _act(self, request: Request) -> Frame:
-        if request.action == "settle":  # It follows a slider's new value, and asks only for an answer.
-            return {}
-        slow = self.visitor is None or self.visitor.slow_to_act
+        is_own = request.action in OWN_REQUESTS
+        work = partial(self._serve if is_own else self._apply, request)
+        slow = request.action != "settle" and (is_own or self.visitor is None or self.visitor.slow_to_act)
         try:
-            return await self._run(partial(self._apply, request), slow, gives_way=False)
+            return await self._run(work, slow, gives_way=False)
         except InputError as error:
             return {"message": str(error), "refused": True}
 
-    def _apply(self, request: Request) -> Frame:
+    def _serve(self, request: Request) -> Frame:
         match request.action:
             case "open":
                 return self._open(checked(Visit, request.arguments))
@@ -140,6 +141,9 @@ class Session:
                 loaded = checked(progress_file.load, request.arguments)
                 progress_file.check(loaded["entries"], self.open_visitor)
                 return {"loaded": loaded}
+        return {}  # "settle" follows a slider's new value, and asks only for an answer.
+
+    def _apply(self, request: Request) -> Frame:
         if self.visitor is None:
             raise InputError(NOT_UNDERSTOOD)
         if request.moment not in (None, self.visitor.moment):
