@@ -2,7 +2,6 @@
 // land on the new screen, before the learner has seen it.
 const DOUBLE_TAP_TIME = 500; // milliseconds
 const FINGER_WIDTH = 40; // pixels
-const ACTS = "[data-do], form button";
 
 export function createTaps(lab) {
   const { root } = lab;
@@ -19,7 +18,7 @@ export function createTaps(lab) {
   function screen(click) {
     const button = click.target.closest("button");
     const repeats = button && "repeats" in button.dataset && button === first?.button;
-    const actsAgain = button?.matches(ACTS) || lab.moment !== first?.moment;
+    const actsAgain = button || lab.moment !== first?.moment;
     if (isSecondTap(click) && actsAgain && !repeats) {
       click.preventDefault();
       click.stopPropagation();

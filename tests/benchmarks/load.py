@@ -21,7 +21,6 @@ from umap_lab.lab.snapshot import Snapshot
 SECONDS = 15
 LESSON = "?lesson=eight-points"
 EDITS = {
-    "data": ["two-groups", "bridge", "scaled"],
     "neighbors": [3, 4, 5, 6],
     "min_dist": [0, 0.2, 0.4, 0.6, 0.8],
     "iterations": [0, 50, 100, 150, 200],

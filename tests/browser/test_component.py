@@ -80,10 +80,7 @@ def test_a_second_tap_does_not_fall_on_the_screen_that_the_first_brought(learner
 def test_a_half_typed_answer_outlasts_a_hint_and_a_reload_but_not_its_exercise(learner):
     page = learner.open(PRACTICE).page
     answer = page.locator("form[data-do=answer] input")
-    for kind in page.locator("#controls [data-kind]").all():
-        kind.click()
-        if learner.settle() and answer.count():
-            break
+    page.locator("[data-kind=rho]").dispatch_event("click")
     answer.fill("4.02")
     learner.click("hint")
     assert answer.input_value() == "4.02"
@@ -99,11 +96,10 @@ def test_a_half_typed_answer_outlasts_a_hint_and_a_reload_but_not_its_exercise(l
 def test_a_control_that_was_overtaken_shows_what_the_server_has(learner):
     page = learner.open("?data=noise&size=100").click("Settings", "tab").page
     page.evaluate(HOLD_BACK)
-    metric = page.locator("select[data-edit=metric]")
-    metric.select_option("manhattan")
+    page.locator("#control-metric").get_by_text("Manhattan").click()
     page.locator("[data-do=reset]").click()
     page.evaluate("release()")
-    assert learner.settle() and metric.input_value() == "euclidean"
+    assert learner.settle() and page.locator("#control-metric :checked").input_value() == "euclidean"
 
 
 def test_copy_link_waits_for_an_edit_that_is_on_its_way(learner):
