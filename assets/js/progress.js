@@ -1,5 +1,5 @@
 // Progress as a file, since a browser may clear its storage. The server writes the file, and checks one that is loaded.
-const LARGEST_FILE = 1_000_000; // bytes
+const LARGEST_FILE = 4_000_000; // bytes
 
 export function createProgressFile(lab) {
   const { root, storage } = lab;

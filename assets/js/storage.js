@@ -1,6 +1,6 @@
 // What outlives the page: the browser's storage, the title and the address. Only a lab that owns its page has them.
 const PREFIX = "umap-lab:";
-const LONGEST_ENTRY = 50_000; // A longer one is cut short, and so reported as unreadable.
+const LONGEST_ENTRY = 1_000_000; // A longer one is cut short, and so reported as unreadable.
 const BLOCKED = "This browser's storage is blocked or full, so your progress will not outlast this page.";
 
 // A key that starts with "tab:" lasts only as long as this tab, and no other tab sees it.

@@ -96,7 +96,7 @@ def test_a_half_typed_answer_outlasts_a_hint_and_a_reload_but_not_its_exercise(l
 def test_a_control_that_was_overtaken_shows_what_the_server_has(learner):
     page = learner.open("?data=noise&size=100").click("Settings", "tab").page
     page.evaluate(HOLD_BACK)
-    page.locator("#control-metric").get_by_text("Manhattan").click()
+    page.get_by_role("radio", name="Manhattan").click()
     page.locator("[data-do=reset]").click()
     page.evaluate("release()")
     assert learner.settle() and page.locator("#control-metric :checked").input_value() == "euclidean"

@@ -9,7 +9,7 @@ import panel as pn
 import param
 
 from umap_lab.core.types import InputError
-from umap_lab.data.memory import dataset_from
+from umap_lab.data.arrays import as_dataset
 from umap_lab.lab.settings import Settings
 from umap_lab.pages.open_lab import OpenLab
 from umap_lab.pages.page import Outcome
@@ -47,7 +47,7 @@ class Lab(pn.viewable.Viewer):
     selection = Rows(doc="The selected rows, counted from 0. It can be read, set and watched.")
 
     def __init__(self, points: Any, positions: Any = None, *, height: int = 720, **params: Any) -> None:
-        self.dataset = dataset_from(points, positions)
+        self.dataset = as_dataset(points, positions)
         super().__init__(**params)
         self.height = height
         self._visitor = Visitor(Outcome(OpenLab(current=Settings.of(self.dataset))))
