@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from umap_lab.core.embedding import embed
     from umap_lab.lab.assessment import assess
+    from umap_lab.lab.embedding import embed
     from umap_lab.web.viewer import Lab
 
 __all__ = ["Lab", "assess", "embed"]
 
-_HOMES = {"Lab": "web.viewer", "assess": "lab.assessment", "embed": "core.embedding"}
+_HOMES = {"Lab": "web.viewer", "assess": "lab.assessment", "embed": "lab.embedding"}
 
 
 def __getattr__(name: str) -> object:
