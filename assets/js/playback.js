@@ -84,7 +84,8 @@ export function createPlayback(lab, shownViews) {
   function stop() {
     turn++;
     mark(false);
-    lab.emit("step", { name: "iterations", value: null });
+    // Any edit goes first, so that the thumb waits for its answer and does not jump back.
+    queueMicrotask(() => lab.emit("step", { name: "iterations", value: null }));
   }
 
   function restAt(step) {

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +14,9 @@ from plotting import Plot
 from serving import Server
 
 EIGHT, BLOBS = "?lesson=explore&data=two-groups", "?lesson=explore&data=blobs"
-COMPARED = "?lesson=explore&data=mammoth&size=600&pinned=data%3Dmammoth%26size%3D600%26method%3Dpca"
+MAMMOTH = {"data": "mammoth", "size": 400}
+PINS = {"pinned": urlencode(MAMMOTH | {"method": "pca"}), "pinned2": urlencode(MAMMOTH | {"seed": 1})}
+COMPARED = "?lesson=explore&" + urlencode(MAMMOTH | PINS)
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +116,7 @@ def test_pointing_and_a_lasso_mark_the_same_points_on_every_map(learner):
     def shape(pixels):
         return (pixels - pixels.min(axis=0)) / np.ptp(pixels, axis=0)
 
-    learner.page.locator(".morphs button").click()
+    learner.page.locator(".morphs button").first.click()
     learner.settle()
     assert shape(plot.pixels) == pytest.approx(shape(other.pixels), abs=1e-3)
 
@@ -141,7 +144,8 @@ def test_play_shows_no_number_of_another_step_and_stops_at_once(new_learner):
     assert not learner.page.locator("#readouts [data-ref=loss]").is_visible()
     pause = "() => { lab.root.querySelector('#play').click(); return lab.plots.playback.playing }"
     assert learner.page.evaluate(pause) is False
-    assert f"Iterations {field.input_value()} " in learner.settle().status
+    paused_at = field.input_value()
+    assert f"Iterations {paused_at} " in learner.settle().status
 
     learner.page.locator("#play").click()
     learner.set("Iterations", 7)

@@ -28,7 +28,10 @@ def points_of(s: Snapshot, ref: Ref) -> list[int]:
 
 def picture_of(s: Snapshot, ref: Ref) -> Drawing | None:
     s, draw = s.at_step(ref.step), PICTURES.get(QUANTITIES[ref.name].picture)
-    return draw(s, points_of(s, ref), ref) if draw else None
+    if draw is None:
+        return None
+    # Cards of many settings have the same picture, and can share one SVG of it.
+    return replace(draw(s, points_of(s, ref), ref), settings=None, plays="")
 
 
 def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> Drawing:
