@@ -3,8 +3,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.spatial.distance import pdist, squareform
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from umap_lab import embed
@@ -93,6 +95,19 @@ def test_raising_from_progress_cancels_the_fit():
 def test_bad_arguments_name_their_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         embed(**{"points": POINTS, **arguments})
+
+
+@pytest.mark.parametrize("method", ["umap", "pca"])
+def test_a_data_frame_gives_the_map_of_its_numbers(method):
+    frame = pd.DataFrame(POINTS, columns=list("abcdef")).assign(kind=[f"kind {label}" for label in LABELS])
+    assert_array_equal(embed(frame, method=method), embed(POINTS, method=method))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_a_data_frame_of_distances_is_not_read_as_features(metric):
+    distances, names = squareform(pdist(POINTS[:30])), [f"point {row}" for row in range(30)]
+    frame = pd.DataFrame(distances, names, names)
+    assert_array_equal(embed(frame, metric=metric), embed(distances, metric="precomputed"))
 
 
 def test_embedding_loads_no_web_library():
