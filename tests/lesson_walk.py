@@ -151,8 +151,10 @@ def main():
     with Server("serve", *own) as server, sync_playwright() as playwright:
         size, scheme = PHONE if options.phone else LAPTOP, "dark" if options.dark else "light"
         learner = Learner(launch(playwright), server.url, size, color_scheme=scheme, reduced_motion="reduce")
-        complete(learner, lesson, look, options.steps)
-        print(*learner.complaints, sep="\n")
+        try:
+            complete(learner, lesson, look, options.steps)
+        finally:
+            print(*learner.complaints, server.log(), sep="\n")
 
 
 if __name__ == "__main__":
