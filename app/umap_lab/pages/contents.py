@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
 from pydantic import ValidationError
 
+from umap_lab.figures.thumbnails import thumbnail
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.page import PLACE, Outcome, Page, Stored
 from umap_lab.pages.screen import Screen
 from umap_lab.teaching.course import Course, Lesson
@@ -29,6 +32,12 @@ class Standing:
     is_begun: bool
 
     @property
+    def picture(self) -> Markup:
+        lesson = self.lesson
+        run = lesson.runs[lesson.file.picture or lesson.file.steps[0].start]
+        return lesson.remember("thumbnail", lambda: thumbnail(Snapshot(run)))
+
+    @property
     def is_finished(self) -> bool:
         return self.finished == len(self.lesson.experiments)
 
@@ -37,6 +46,10 @@ class Standing:
 class Contents(Page):
     standings: tuple[Standing, ...]
     left_off: str  # The page that was open last
+
+    @property
+    def slow_to_render(self) -> bool:
+        return True  # The first visitor has the pictures drawn.
 
     def upcoming(self) -> Standing | None:
         """The lesson that was left unfinished, or else the next one that is still to do."""

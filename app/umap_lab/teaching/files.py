@@ -1,7 +1,6 @@
 """The files of a lesson: its text, and the tables and images beside it. Only `gather` reads the disk."""
 
 import base64
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,9 @@ from typing import Any
 from umap_lab.core.types import InputError
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import listed, quoted
-from umap_lab.data.table import MAX_BYTES, Choices, read_table
+from umap_lab.data.choices import Choices, NeedsChoice
+from umap_lab.data.limits import MAX_BYTES
+from umap_lab.data.reading import File, read
 from umap_lab.teaching.lesson import TableFile
 from umap_lab.teaching.parsing import read_toml
 
@@ -26,15 +27,14 @@ IMAGE_TYPES = {
     ".webp": "image/webp",
     ".svg": "image/svg+xml",
 }
-TABLE_KEYS = {
+TABLE_KEYS = {  # The table reader's choices, and the keys that make them
     "id": "id_column",
     "label": "label_column",
     "ignore": "ignore",
-    "feature": "feature_columns",
-    "drop-missing": "drop_missing = true",
+    "features": "feature_columns",
+    "drop_missing": "drop_missing = true",
     "decimal": "decimal",
-    "header": "header = true",
-    "no-header": "header = false",
+    "header": "header",
 }
 
 
@@ -68,9 +68,9 @@ def read_dataset(name: str, entry: TableFile, files: Files) -> tuple[Dataset, li
         header=entry.header,
     )
     try:
-        reading = read_table(_content(entry.file, files), PurePosixPath(entry.file).name, choices)
-    except InputError as error:
-        raise InputError(_in_lesson_keys(str(error))) from None
+        reading = read(File(PurePosixPath(entry.file).name, _content(entry.file, files)), choices)
+    except NeedsChoice as error:
+        raise InputError(error.worded(TABLE_KEYS)) from None
     dataset = replace(reading.dataset, name=name, label=entry.label, note=entry.note)
     return dataset, [f"{entry.file}: {line}" for line in reading.report]
 
@@ -104,8 +104,3 @@ def _names(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _names(inner)
-
-
-def _in_lesson_keys(message: str) -> str:
-    """The table reader names the command line's options; a lesson has keys for them."""
-    return re.sub(r"(?<!\w)--([a-z-]+)", lambda option: TABLE_KEYS.get(option[1], option[0]), message)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from umap_lab.core.types import InputError
 from umap_lab.data import catalogue
-from umap_lab.data.dataset import Dataset
-from umap_lab.data.table import OWN
+from umap_lab.data.dataset import OWN, Dataset
 from umap_lab.lab import needs
 from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.teaching.files import Files, image_address, read_dataset

@@ -9,8 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.spatial import Delaunay, QhullError
 
-from umap_lab.core.types import Floats, Indices, InputError
-from umap_lab.data.dataset import dense
+from umap_lab.core.types import Floats, Indices, InputError, dense
 from umap_lab.data.notation import listed
 from umap_lab.lab.settings import SETTINGS, differences
 from umap_lab.teaching.changes import has_control
