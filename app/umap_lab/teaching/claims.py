@@ -102,7 +102,8 @@ def briefly(ref: Ref, value: float, decimals: int | None = None) -> str:
     """A quantity's value with as few decimals as running text can bear."""
     quantity = QUANTITIES[ref.name]
     usual = quantity.decimals and min(quantity.decimals, QUOTED_DECIMALS)
-    return quantity.format(value, usual if decimals is None else decimals)
+    text = quantity.format(value, usual if decimals is None else decimals)
+    return f"{int(text):,}" if text.isdecimal() else text
 
 
 def _operand(text: str) -> re.Match[str]:

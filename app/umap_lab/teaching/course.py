@@ -57,8 +57,10 @@ class Lesson:
             return "Free exploration"
         if self.is_transfer(step):
             return "Transfer check"
-        word = "Experiment" if all(other.question for other in self.file.steps) else "Step"
-        return f"{word} {list(self.steps).index(step) + 1} of {len(self.file.steps)}"
+        number = list(self.steps).index(step) + 1
+        if all(other.question for other in self.file.steps):
+            return f"Experiment {number} of {len(self.file.steps)}"
+        return f"Step {number} of {len(self.experiments)}"
 
     def image(self, name: str) -> str:
         return self.remember(("image", name), lambda: image_address(name, self.files))

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from umap_lab.core.types import InputError
-from umap_lab.data.dataset import Dataset
-from umap_lab.data.notation import listed, quoted
 from umap_lab.data.choices import Choices, NeedsChoice
+from umap_lab.data.dataset import Dataset
 from umap_lab.data.limits import MAX_BYTES
+from umap_lab.data.notation import listed, quoted
 from umap_lab.data.reading import File, read
 from umap_lab.teaching.lesson import TableFile
 from umap_lab.teaching.parsing import read_toml
