@@ -65,6 +65,7 @@ def test_the_weights_by_hand_follow_the_learners_sigma(changes, weight):
 
 
 def test_each_weight_on_the_number_line_stands_by_the_other_point():
-    labels = {label.text: label for label in number_line(Snapshot(five_points(point="E"))).labels}
+    drawing = number_line(Snapshot(five_points(point="E")))
+    labels = {label.text: label for label in drawing.labels} | {dot.name: dot for dot in drawing.dots}
     for weight, other in {"0.41": "B", "0.59": "C", "0.62": "D"}.items():
         assert abs(labels[weight].x - labels[other].x) < abs(labels[weight].x - labels["E"].x) / 4

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from markupsafe import Markup, escape
 from propcache import cached_property
 
+from umap_lab.data.dataset import OWN
 from umap_lab.data.notation import fixed
-from umap_lab.data.table import OWN
 from umap_lab.figures.pictures import points_of
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES
-from umap_lab.lab.settings import RUN, Settings
+from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 
 USUAL_DECIMALS, ALL_DECIMALS = 3, 6
@@ -81,10 +81,6 @@ class Scene:
         """Whether other learners may well want this very scene, as in one class. Never an upload."""
         runs = [self.settings, *(settings for _, settings in self.beside)]
         return all(needs.FEW_POINTS(run) and run["data"] != OWN for run in runs)
-
-    @property
-    def run_name(self) -> str:
-        return str(hash((self.settings.original, self.settings.values(*RUN), self.allowed("iterations"))))
 
     def allowed(self, name: str) -> Allowed:
         return self.limit(name) or self.settings.allowed(name)

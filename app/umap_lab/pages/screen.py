@@ -69,7 +69,6 @@ class Screen:
     plots: Mapping[str, Drawing] = field(default_factory=dict)
     sliders: Mapping[str, SliderState] = field(default_factory=dict)
     stored: Mapping[str, str] = field(default_factory=dict)  # For the browser to keep
-    run: str = ""  # Changes whenever playback needs other frames
     # The visitor fills these in, from the page's properties of the same names.
     address: str = ""
     link: str = ""

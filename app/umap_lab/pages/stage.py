@@ -50,11 +50,11 @@ def panes(scene: Scene) -> Piece:
 
 
 def _controls(scene: Scene) -> Part:
-    names = [name for name in scene.controls if name != "point" and applies(scene.settings, name)]
-    if not names and not scene.can_reset:
-        return ""
-    controls = [control(scene, name) for name in names]
-    return piece("controls", scene=scene, controls=controls, plays="iterations" in names)
+    return joined(control(scene, name) for name in _controlled(scene))
+
+
+def _controlled(scene: Scene) -> list[str]:
+    return [name for name in scene.controls if name != "point" and applies(scene.settings, name)]
 
 
 def _readouts(scene: Scene) -> Part:
@@ -68,6 +68,7 @@ def _readouts(scene: Scene) -> Part:
         scene=scene,
         facts=facts(scene, refs, "readouts", READOUT_DECIMALS) if refs else "",
         has_marks=MANY_POINTS(scene.settings) and scene.snapshot.marks_shown and not scene.locked,
+        plays="iterations" in _controlled(scene),
         convention=convention_line(scene.snapshot) if counts_neighbors else "",
     )
 

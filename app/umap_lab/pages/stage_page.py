@@ -66,7 +66,7 @@ class StagePage(Page):
 
     def stage(self, scene: Scene, title: str) -> Screen:
         """A screen with all but the guide."""
-        screen = replace(draw_stage(scene), title=title, run=scene.run_name)
+        screen = replace(draw_stage(scene), title=title)
         return screen.showing(heading=title)
 
     def looking_at(self, **changes: Any) -> Self:

@@ -7,18 +7,20 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from umap_lab.core.types import InputError
-from umap_lab.data.dataset import Dataset
-from umap_lab.data.table import OWN
+from umap_lab.data.dataset import OWN, Dataset
+from umap_lab.lab.diagnostics import dominant_feature
 from umap_lab.lab.links import EXPLORE, Link, read_link, read_query
 from umap_lab.lab.needs import FEW_POINTS, UMAP
 from umap_lab.lab.settings import Settings
 from umap_lab.pages.open_lab.captions import captions
-from umap_lab.pages.open_lab.tools import TOOLS, Tool, tool as tool  # noqa
+from umap_lab.pages.open_lab.tools import TOOLS, Tool
+from umap_lab.pages.open_lab.tools import tool as tool
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Stored, action, afresh
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen, piece
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.pages.upload import Upload
+from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import Course
 
 SLIDERS = {
@@ -30,7 +32,7 @@ SLIDERS = {
 TABS = (
     *("changes", "point", "neighborhood", "all-points", "fit", "calibration", "matrices", "forces"),
     *("line-search", "number-line", "weightings", "calculator", "scores", "aims", "newest-point"),
-    *("diagnostics", "formulas"),
+    *("visit", "tsne-pairs", "tsne-forces", "loadings", "diagnostics", "formulas"),
 )
 
 
@@ -111,7 +113,7 @@ class OpenLab(StagePage):
             views=self._views(needs_source=bool(gestures)),
             controls=("color", *SLIDERS[current.method.key]),
             readouts=readouts if UMAP(current) else (),
-            tabs=TABS,
+            tabs=tuple(name for name in TABS if name in VIEWS),
             beside=self._beside(),
             gestures=gestures,
         )
@@ -121,6 +123,7 @@ class OpenLab(StagePage):
         guide = piece(
             "lab/guide",
             data=self.current.dataset,
+            warning=dominant_feature(scene.snapshot),
             tools=self.tools,
             chosen=self.open_tool,
             content=TOOLS[self.open_tool].draw(self, scene),
@@ -141,7 +144,7 @@ class OpenLab(StagePage):
         if self.current.source.points is None:
             return ()
         try:
-            unedited = self.current.edited({"points": None, "iterations": self.current["iterations"]})
+            unedited = self.current.unedited()
         except InputError:  # Only the edited points suit these settings.
             return ()
         return (("Unedited", unedited),)
