@@ -1,10 +1,6 @@
 """The card that says where a number comes from."""
 
-from functools import partial
-from threading import Lock
 
-import orjson
-from cachetools import LRUCache, cached
 from markupsafe import Markup, escape
 
 from umap_lab.figures.pictures import picture_of
@@ -15,8 +11,7 @@ from umap_lab.lab.quantities import derive, term
 from umap_lab.pages.scene import Scene, token
 from umap_lab.teaching.templates import render
 
-_figure = partial(svg, width=280, height=96)
-_shared_figure = cached(LRUCache(400), partial(orjson.dumps, default=float), Lock())(_figure)
+PICTURE_SIZE = 280, 96
 
 
 def trail_of(scene: Scene) -> tuple[Ref, ...]:
@@ -53,7 +48,7 @@ def card(scene: Scene) -> Markup:
         worked=worked(expression, link) if expression else "",
         equation=isinstance(expression, Equation),
         link=link,
-        picture=picture and (_shared_figure if scene.is_common else _figure)(picture),
+        picture=picture and svg(picture, *PICTURE_SIZE),
         chosen=scene.chosen is not None,
         depth=len(trail),
     )
