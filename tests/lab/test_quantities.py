@@ -22,13 +22,18 @@ CASES = [
     {"data": "bridge", "metric": "manhattan", "standardize": "yes", "connectivity": 0, "solver": "sampled"},
     {"data": "five-points", "points": "A:0;B:0;C:0;D:0;E:5", "neighbors": 2, "iterations": 3},
     *({"data": name, "iterations": 20} for name, data in SMALL_SETS.items() if data.opens_with),
+    {"data": "bridge", "method": "tsne", "perplexity": 3, "exaggeration": 2, "iterations": 20},
+    {"data": "tied-cross", "method": "tsne"},
+    {"data": "bridge", "method": "pca", "standardize": "yes"},
+    {"data": "bridge", "solver": "plain", "iterations": 3, "principal_components": 2},
+    {"data": "five-points", "layout": "0,0;0,0;1,2;3,1;-1,1"},
     {"data": "blobs", "new_points": "outlier", "supervision": "shuffled"},
     {"data": "swiss-roll", "size": 500, "neighbors": 30},
 ]
 
 
 def snapshot(changes):
-    return Snapshot(Settings().opened(changes))
+    return Snapshot(Settings().edited_to_suit(changes))
 
 
 def all_refs(s):

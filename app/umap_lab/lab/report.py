@@ -1,57 +1,83 @@
 """A snapshot in words and as JSON: the status line, and what `umap-lab inspect` prints."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
+from umap_lab.core.types import dense
 from umap_lab.data.notation import fixed, listed, short
 from umap_lab.data.spreadsheet import to_csv
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
-from umap_lab.lab.quantities import QUANTITIES, derive, look_up, term
-from umap_lab.lab.settings import SETTINGS
+from umap_lab.lab.needs import FEW_POINTS, UMAP
+from umap_lab.lab.quantities import QUANTITIES, derive, exists, look_up, term
+from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.lab.snapshot import Snapshot
 
-SUMMARIES = ("loss", "components", "edges", "pairs", "mean_edge_distance", "closest_pair", "a", "b")
+SUMMARIES = (
+    *("loss", "kl", "variance_kept", "components", "edges", "pairs"),
+    *("mean_edge_distance", "closest_pair", "a", "b"),
+)
+MAIN_SETTINGS = {"umap": ("neighbors", "min_dist", "iterations"), "tsne": ("perplexity", "iterations")}
+MAIN_NUMBERS = {"umap": ("components", "loss"), "tsne": ("kl",), "pca": ("variance_kept",)}
+APPROXIMATE = "Neighbors are approximate"
 
 
 def shown(s: Snapshot, name: str, *args: int) -> str:
     return QUANTITIES[name].format(QUANTITIES[name].value(s, *args))
 
 
+def summaries(s: Snapshot, names: Iterable[str] = SUMMARIES) -> list[str]:
+    """Those of these numbers that this map has."""
+    return [name for name in names if exists(s, Ref(name))]
+
+
+def _worded(settings: Settings, name: str) -> str:
+    return f"{settings.declared(name).label} {settings.shown(name)}"
+
+
+def treatment(settings: Settings) -> list[str]:
+    """What was done to the data before it was mapped. A map that is shown without this can mislead."""
+    source, words = settings.source, []
+    if source.supervision != "none":
+        words.append(f"Supervised by {settings.shown('supervision').lower()}")
+    if source.standardize == "yes":
+        words.append("Standardized")
+    if source.principal_components:
+        words.append(_worded(settings, "principal_components"))
+    return words
+
+
 def status_line(s: Snapshot, hidden: Collection[str] = ()) -> str:
-    settings = s.settings
-    parts = [
-        s.dataset.label,
-        f"Neighbors {settings.neighbors}",
-        f"Min distance {short(settings.min_dist)}",
-        f"Iterations {settings.iterations}",
-        f"Inspect {settings.point}",
-        *(
-            f"{QUANTITIES[name].label} {shown(s, name)}"
-            for name in ("components", "loss")
-            if name not in hidden
-        ),
-    ]
+    settings, method = s.settings, s.settings.method
+    parts = [s.dataset.label] if UMAP(settings) else [s.dataset.label, method.title]
+    parts += treatment(settings)
+    parts += [_worded(settings, name) for name in MAIN_SETTINGS.get(method.key, ())]
+    if settings["exaggeration"] != 1:
+        parts.append(_worded(settings, "exaggeration"))
+    parts.append(f"Inspect {settings.view.point}")
+    numbers = [name for name in summaries(s, MAIN_NUMBERS.get(method.key, ())) if name not in hidden]
+    parts += [f"{QUANTITIES[name].label} {shown(s, name)}" for name in numbers]
+    if UMAP(settings) and s.graph.approximate:
+        parts.append(APPROXIMATE)
     return " · ".join(parts)
 
 
 def convention_line(s: Snapshot) -> str:
     """How k counts, after any other choice that changes what the numbers mean."""
     settings = s.settings
-    unusual = [
-        f"{SETTINGS[name].label} {settings.shown(name)}"
-        for name in ("standardize", "metric", "connectivity")
-        if settings[name] != SETTINGS[name].default
-    ]
-    counts = "other points" if settings.convention == "paper" else "the point itself"
-    return " · ".join([*unusual, f"{settings.shown('convention')} convention: k counts {counts}"])
+    names = ("standardize", "principal_components", "metric", "connectivity")
+    parts = [_worded(settings, name) for name in names if settings[name] != SETTINGS[name].default]
+    if s.graph.approximate:
+        parts.append(f"{APPROXIMATE}: about 98 in 100 of the true ones are found")
+    counts = "other points" if settings.method.convention == "paper" else "the point itself"
+    return " · ".join([*parts, f"{settings.shown('convention')} convention: k counts {counts}"])
 
 
 def listed_rows(s: Snapshot) -> list[int]:
     """The rows of the inspected point's table: all of a few points, or its edges by distance."""
     row = s.row(s.inspected)
-    if s.dataset.hand_sized:
+    if FEW_POINTS(s.settings):
         return list(range(len(s.ids)))
     return [row.i, *sorted({*row.kept, *row.joined}, key=lambda j: (row.distance[j], j))]
 
@@ -59,19 +85,19 @@ def listed_rows(s: Snapshot) -> list[int]:
 def as_json(s: Snapshot) -> dict[str, Any]:
     rows = [s.row(i) for i in range(len(s.ids))]
     return {
-        "settings": s.settings.written() | {"convention": s.settings.convention},
+        "settings": s.settings.as_text() | {"convention": s.settings.method.convention},
         "ids": s.ids,
-        "points": s.dataset.points.tolist(),
+        "points": dense(s.dataset.points).tolist(),
         "neighbors": [[s.ids[j] for j in row.kept] for row in rows],
         **{name: [getattr(row, name) for row in rows] for name in ("rho", "sigma", "floored")},
         "distances": [row.distance.tolist() for row in rows],
         "directed": [row.u.tolist() for row in rows],
         "union": [row.w.tolist() for row in rows],
         "positions": s.positions.tolist(),
-        "q": [row.q.tolist() for row in rows],
+        **({"q": [row.q.tolist() for row in rows]} if UMAP(s.settings) else {}),
         **{
             name: (float if QUANTITIES[name].decimals else int)(look_up(s, Ref(name))[1])
-            for name in SUMMARIES
+            for name in summaries(s)
         },
         "diagnostics": [asdict(finding) for finding in diagnose(s)],
     }
@@ -85,10 +111,10 @@ def map_csv(s: Snapshot) -> str:
 
 
 def as_text(s: Snapshot, with_derivations: bool) -> str:
-    i, name = s.inspected, s.settings.point
+    i, name = s.inspected, s.settings.view.point
     sections = [
         [status_line(s), convention_line(s), *filter(None, [s.dataset.note])],
-        [" · ".join(f"{QUANTITIES[summary].label} {shown(s, summary)}" for summary in SUMMARIES)],
+        [" · ".join(f"{QUANTITIES[summary].label} {shown(s, summary)}" for summary in summaries(s))],
         [
             f"{name}: ρ {shown(s, 'rho', i)} · σ {shown(s, 'sigma', i)} · row sum {shown(s, 'row_sum', i)}",
             *_table(
@@ -100,7 +126,7 @@ def as_text(s: Snapshot, with_derivations: bool) -> str:
             ["Point", "ρ", "σ", "Row sum", "Component", "Neighbors"],
             [_own_cells(s, j) for j in listed_rows(s)],
         ),
-        [f"{finding.title}: {finding.evidence} {finding.consequence}" for finding in diagnose(s)],
+        [str(finding) for finding in diagnose(s)],
     ]
     if with_derivations:
         sections.append([f"Where {name}'s numbers come from", *_chains(s, i)])
@@ -108,10 +134,19 @@ def as_text(s: Snapshot, with_derivations: bool) -> str:
 
 
 def _pair_cells(s: Snapshot, i: int, j: int) -> list[str]:
-    source = ", ".join(map(short, s.dataset.points[j, :3])) + ", …" * (len(s.dataset.features) > 3)
+    source = ", ".join(map(short, dense(s.dataset.points[[j]])[0, :3]))
+    if len(s.dataset.features) > 3:
+        source += ", …"
     numbers = [shown(s, "distance", i, j), shown(s, "u", i, j), shown(s, "u", j, i)]
     position = ", ".join(map(fixed, s.positions[j]))
-    return [s.ids[j], source, position, *numbers, shown(s, "w", i, j), shown(s, "q", i, j)]
+    return [
+        s.ids[j],
+        source,
+        position,
+        *numbers,
+        shown(s, "w", i, j),
+        shown(s, "q", i, j) if UMAP(s.settings) else "–",
+    ]
 
 
 def _own_cells(s: Snapshot, i: int) -> list[str]:
@@ -146,5 +181,5 @@ def _chains(s: Snapshot, i: int) -> Iterator[str]:
     ends = {"feature", "neighbors", "min_dist", "connectivity", "rate"}
     pairs = [Ref(name, (i, j)) for j in listed_rows(s) if j != i for name in ("distance", "w", "pair_loss")]
     for ref in (Ref("rho", (i,)), Ref("sigma", (i,)), Ref("row_sum", (i,)), *pairs):
-        if ref not in seen:
+        if ref not in seen and exists(s, ref):
             yield from chain(term(s, ref))

@@ -197,6 +197,10 @@ class Snapshot:
         return float(run.losses[run.steps.index(self.settings.method.iterations)])
 
     @property
+    def loss_is_estimated(self) -> bool:
+        return self._quickest_run.estimated
+
+    @property
     def visit(self) -> Visit | None:
         """The edge that has just pulled and the points that pushed, under the plain solver."""
         step = self.settings.method.iterations

@@ -20,30 +20,32 @@ PUSH = r"(1 - w) \ln\frac{1 - w}{1 - q}"
 
 
 def _weight(s: Snapshot) -> Floats:
-    return np.minimum(1.0, fuzzy_union(np.array(s.settings.pair_u), np.array(s.settings.pair_v)))
+    return np.minimum(
+        1.0, fuzzy_union(np.array(s.settings.scratch.pair_u), np.array(s.settings.scratch.pair_v))
+    )
 
 
 def _odds(s: Snapshot) -> Floats:
-    q = s.settings.pair_q
-    return s.curve.odds(np.array(s.settings.pair_distance**2)) if q is None else np.array((1 - q) / q)
+    q = s.settings.scratch.pair_q
+    return s.curve.odds(np.array(s.settings.scratch.pair_distance**2)) if q is None else np.array((1 - q) / q)
 
 
 def _worked_odds(s: Snapshot) -> Expression:
     return odds(s, setting(s, "pair_distance"))
 
 
-@quantity("Sum of both", lambda s: s.settings.pair_u + s.settings.pair_v, "")
+@quantity("Sum of both", lambda s: s.settings.scratch.pair_u + s.settings.scratch.pair_v, "")
 def calc_sum(s: Snapshot) -> Derivation:
     return Derivation(
-        "The plain sum counts twice what both directions share, and can pass 1.",
+        "Simply adding the two directions counts their overlap twice, so the sum can go past 1.",
         setting(s, "pair_u") + setting(s, "pair_v"),
     )
 
 
-@quantity("Overlap", lambda s: s.settings.pair_u * s.settings.pair_v, "")
+@quantity("Overlap", lambda s: s.settings.scratch.pair_u * s.settings.scratch.pair_v, "")
 def calc_overlap(s: Snapshot) -> Derivation:
     return Derivation(
-        "What both directions share. The union takes it off their sum.",
+        "This is the part that both directions share. The union subtracts it, so that it counts only once.",
         setting(s, "pair_u") * setting(s, "pair_v"),
     )
 
@@ -51,7 +53,7 @@ def calc_overlap(s: Snapshot) -> Derivation:
 @quantity("The pair's w", _weight, "")
 def calc_w(s: Snapshot) -> Derivation:
     return Derivation(
-        "The union joins both directions, and is at least as strong as the stronger one."
+        "A pair needs one weight, so the union joins its two directions. It is never below the stronger one."
         if _weight(s)
         else "It is 0 because neither direction has any weight.",
         joined(setting(s, "pair_u"), setting(s, "pair_v")),
@@ -60,22 +62,26 @@ def calc_w(s: Snapshot) -> Derivation:
 
 
 @quantity(
-    "D to the power 2b", lambda s: (s.settings.pair_distance**2 + SOFTENING) ** s.curve.b, "calculator_curve"
+    "D to the power 2b",
+    lambda s: (s.settings.scratch.pair_distance**2 + SOFTENING) ** s.curve.b,
+    "calculator_curve",
 )
 def calc_power(s: Snapshot) -> Derivation:
     return Derivation(
-        "The map distance is squared, then raised to b.", softened(setting(s, "pair_distance")) ** b(s), POWER
+        "On the way to q, we square the map distance and raise it to the power b.",
+        softened(setting(s, "pair_distance")) ** b(s),
+        POWER,
     )
 
 
 @quantity(
     "The dashed curve",
-    lambda s: target_curve(np.array(s.settings.pair_distance), s.settings.min_dist),
+    lambda s: target_curve(np.array(s.settings.scratch.pair_distance), s.settings["min_dist"]),
     "calculator_curve",
 )
 def calc_target(s: Snapshot) -> Derivation:
     return Derivation(
-        "The shape that a and b are fitted to: 1 up to Min distance, then an exponential fall.",
+        "The map curve imitates this shape, which stays at 1 up to Min distance and then falls away.",
         exp(-largest(0, setting(s, "pair_distance") - setting(s, "min_dist"))),
         TARGET,
     )
@@ -83,10 +89,12 @@ def calc_target(s: Snapshot) -> Derivation:
 
 @quantity("The pair's q", lambda s: 1 / (1 + _odds(s)), "calculator_curve")
 def calc_q(s: Snapshot) -> Derivation:
-    if s.settings.pair_q is not None:
+    if s.settings.scratch.pair_q is not None:
         return Derivation("You set q by hand. On a real map it follows from the distance.")
     return Derivation(
-        "The nearer the pair on the map, the closer q is to 1.", 1 / (1 + _worked_odds(s)), MEMBERSHIP
+        "The nearer the two points are on the map, the closer q is to 1.",
+        1 / (1 + _worked_odds(s)),
+        MEMBERSHIP,
     )
 
 
@@ -116,5 +124,9 @@ def calc_push(s: Snapshot) -> Derivation:
 @quantity("The pair's loss", lambda s: loss.pair_loss(_weight(s), _odds(s)), "calculator")
 def calc_loss(s: Snapshot) -> Derivation:
     worked = divergence(calc_w(s), calc_q(s), _worked_odds(s))
-    sentence = "It is 0 because q matches w." if worked.evaluate() < 5e-7 else "The price of q missing w."
+    sentence = (
+        "It is 0 because q matches w."
+        if worked.evaluate() < 5e-7
+        else "This is what it costs when the map's q misses the graph's w."
+    )
     return Derivation(sentence, worked, PAIR_LOSS)

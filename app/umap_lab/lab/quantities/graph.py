@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from umap_lab.core.calibration import FLOOR_SHARE, decay, sigma_floor
-from umap_lab.core.supervision import ACROSS_LABELS
+from umap_lab.core.supervision import ACROSS_LABELS, UNLABELLED, UNSURE
+from umap_lab.core.types import Floats
 from umap_lab.data.dataset import HAND_SIZED
-from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import (
     Call,
     Equation,
@@ -19,7 +19,8 @@ from umap_lab.lab.expressions import (
     smallest,
     total,
 )
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
+from umap_lab.lab.needs import FEW_POINTS
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, points_listed, quantity, setting
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.snapshot import Snapshot
 
@@ -42,11 +43,16 @@ def not_kept(s: Snapshot, i: int, j: int) -> Derivation | None:
         return Derivation("It is 0 because a point is never its own neighbor.")
     if j in kept:
         return None
-    tie = " It ties for the last place, and the earlier row wins."
-    tied = math.isclose(s.row(i).distance[j], s.row(i).distance[kept[-1]], rel_tol=1e-12)
-    return Derivation(
+    sentence = (
         f"It is 0 because {s.ids[i]} keeps only its {len(kept)} nearest, and {s.ids[j]} is not among them."
-        + tie * tied,
+    )
+    apart, last = s.row(i).distance[[j, kept[-1]]]
+    if math.isclose(apart, last, rel_tol=1e-12):
+        sentence += " It ties for the last place, and the earlier row wins."
+    elif apart < last:
+        sentence = f"It is 0 because the approximate search for {s.ids[i]}'s neighbors missed {s.ids[j]}."
+    return Derivation(
+        sentence,
         see=[distance(s, i, j), distance(s, i, kept[-1]), others_kept(s)],
     )
 
@@ -54,7 +60,7 @@ def not_kept(s: Snapshot, i: int, j: int) -> Derivation | None:
 @quantity("Others kept", lambda s: s.graph.neighbors.indices.shape[1], "source", decimals=0)
 def others_kept(s: Snapshot) -> Derivation:
     k = setting(s, "neighbors")
-    if s.settings.convention == "paper":
+    if s.settings.method.convention == "paper":
         return Derivation("In the paper's convention, k counts other points only.", k)
     return Derivation("umap-learn counts the point itself among its k, so one fewer is left.", k - 1, "k - 1")
 
@@ -64,14 +70,14 @@ def source_rank(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return Derivation("It is 0 because a point is never its own neighbor.")
     return Derivation(
-        f"The place of {s.ids[j]} when all other points are sorted by distance from {s.ids[i]}.",
+        f"Line up the other points by their distance from {s.ids[i]} in the data. {s.ids[j]} gets this place.",
         see=[distance(s, i, j)],
     )
 
 
 @quantity("ρ({})", lambda s, i: s.row(i).rho, "decay")
 def rho(s: Snapshot, i: int) -> Derivation:
-    row, c = s.row(i), s.settings.connectivity
+    row, c = s.row(i), s.settings.method.connectivity
     apart = [j for j, d in zip(row.kept, row.kept_distances, strict=True) if d > 0]
     if not apart:
         cause = f"every neighbor of {s.ids[i]} is a duplicate of it"
@@ -96,10 +102,10 @@ def rho(s: Snapshot, i: int) -> Derivation:
     )
 
 
-@quantity("log₂ k", lambda s: math.log2(s.settings.neighbors), "target")
+@quantity("log₂ k", lambda s: math.log2(s.settings.method.neighbors), "target")
 def target(s: Snapshot) -> Derivation:
     return Derivation(
-        "Every point's directed weights should add up to this, in crowded and sparse places alike.",
+        "Every point's weights should add up to this, so that a lonely point counts as much as a crowded one.",
         Call("log₂", math.log2, setting(s, "neighbors")),
         r"\log_2 k",
     )
@@ -108,18 +114,22 @@ def target(s: Snapshot) -> Derivation:
 @quantity("σ({})", lambda s, i: s.row(i).sigma, "decay")
 def sigma(s: Snapshot, i: int) -> Derivation:
     row = s.row(i)
-    floor = float(sigma_floor(s.graph.neighbors.distances, s.settings.neighbors)[i])
+    floor = float(sigma_floor(s.graph.neighbors.distances, s.settings.method.neighbors)[i])
     if row.floored:
         kept_sum = long_sum(lambda j: distance(s, i, j), row.distance, row.kept)
+        sentence = f"However small σ gets, {s.ids[i]}'s weights still reach log₂ k. So σ stops on its floor."
+        if not row.kept_distances.any():
+            sentence += " Its own distances are all 0, so it borrows the average floor of all points."
         return Derivation(
-            f"Even a tiny σ leaves {s.ids[i]}'s weights at or above log₂ k, so σ stops on its floor."
-            + (
-                " Its own distances are all 0, so it borrows the mean floor." * (not row.kept_distances.any())
-            ),
+            sentence,
             FLOOR_SHARE * kept_sum / setting(s, "neighbors") if row.kept_distances.any() else given(floor),
             r"\sigma = 0.001 \cdot \frac{\sum_j d_j}{k}",
             see=[row_sum(s, i), target(s)],
         )
+
+    def sum_of_weights(offset: float, width: float) -> float:
+        return float(decay(row.kept_distances, offset, width).sum())
+
     unknown, gaps = Unknown("σ"), np.maximum(0, row.kept_distances - row.rho)
     if len(row.kept) <= HAND_SIZED // 2:
         weights = total(
@@ -127,10 +137,9 @@ def sigma(s: Snapshot, i: int) -> Derivation:
             for j, gap in zip(row.kept, gaps, strict=True)
         )
     else:
-        weights = Call(f"sum of {len(row.kept)} weights", lambda offset, width: decay(
-            row.kept_distances, offset, width).sum(), rho(s, i), unknown)  # fmt: skip
+        weights = Call(f"sum of {len(row.kept)} weights", sum_of_weights, rho(s, i), unknown)
     return Derivation(
-        f"σ is searched for, until the weights of {s.ids[i]}'s neighbors add up to log₂ k.",
+        f"σ sets how slowly {s.ids[i]}'s weights fade with distance. UMAP tunes it until they add up to log₂ k.",
         Equation(weights, target(s), between=(floor, 1e6 * gaps.max())),
         r"\sum_j \exp\left(-\frac{\max(0, d_j - \rho)}{\sigma}\right) = \log_2 k",
         see=[] if len(row.kept) <= HAND_SIZED // 2 else [row_sum(s, i)],
@@ -145,7 +154,9 @@ def u(s: Snapshot, i: int, j: int) -> Derivation:
     elif row.u[j] < 5e-7:
         sentence = f"It is 0 because {other} lies so many σ beyond ρ that its weight has faded away."
     else:
-        sentence = f"{other} lies beyond {own}'s ρ, so its weight has faded."
+        sentence = (
+            f"This is how strongly {own} holds on to {other}. The farther past ρ it lies, the more it fades."
+        )
     return not_kept(s, i, j) or Derivation(sentence, decayed(s, i, j, sigma(s, i)), DECAY)
 
 
@@ -167,25 +178,32 @@ def w(s: Snapshot, i: int, j: int) -> Derivation:
         return Derivation("It is 0 because a point has no edge to itself.")
     if not (forward.value or back.value):
         sentence = f"It is 0 because neither of {s.ids[i]} and {s.ids[j]} gives the other any weight."
-    elif s.settings.supervision != "none":
+    elif s.settings.source.supervision != "none":
         return _supervised(s, i, j, joined(forward, back))
     elif not (forward.value and back.value):
         chooser = s.ids[i if forward.value else j]
         sentence = f"Only {chooser} gives this pair weight, and one direction is enough for an edge."
     else:
-        sentence = "The union joins both directions, and is at least as strong as the stronger one."
+        sentence = "A pair needs one weight, so the union joins its two directions. It is never below the stronger one."
     return Derivation(sentence, joined(forward, back), UNION)
 
 
 def _supervised(s: Snapshot, i: int, j: int, plain: Expression) -> Derivation:
-    def rescaled(point: int) -> Expression:
-        factors = np.where(s.class_of == s.class_of[point], 1, ACROSS_LABELS)
-        strongest = (s.graph.union[[point]].toarray()[0] * factors).max()
-        return given(factors[i + j - point] * plain.evaluate(), "f·w") / given(strongest, "strongest")
+    def factors(point: int) -> Floats:
+        unsure = (s.class_of == UNLABELLED) | (s.class_of[point] == UNLABELLED)
+        return np.select([unsure, s.class_of != s.class_of[point]], [UNSURE, ACROSS_LABELS], 1)
 
+    def rescaled(point: int) -> Expression:
+        strongest = (s.graph.union[[point]].toarray()[0] * factors(point)).max()
+        return given(factors(i)[j] * plain.evaluate(), "f·w") / given(strongest, "strongest")
+
+    why = {
+        1: "The labels agree, so the edge keeps its strength: f is 1.",
+        UNSURE: "A label is missing, so the edge is weakened a little: f is exp(−1).",
+        ACROSS_LABELS: "The labels differ, so the edge is weakened a lot: f is exp(−5).",
+    }
     return Derivation(
-        f"The labels {'agree, so f is 1' if s.class_of[i] == s.class_of[j] else 'differ, so f is exp(−5)'}. "
-        "Each end divides f times the plain union by its strongest edge, and the two are joined again.",
+        f"{why[factors(i)[j]]} Each end then compares it with its own strongest edge, and the two are joined.",
         joined(rescaled(i), rescaled(j)),
         UNION,
         see=[u(s, i, j), u(s, j, i)],
@@ -207,7 +225,7 @@ def degree(s: Snapshot, i: int) -> Derivation:
 @quantity("Edges", lambda s: s.graph.edges, "source", decimals=0)
 def edges(s: Snapshot) -> Derivation:
     return Derivation(
-        "An edge is a pair with w above 0. Counting at each point counts every edge twice.",
+        "An edge is a pair whose w is above 0. Each point counts its own, which counts every edge twice.",
         0.5 * long_sum(lambda i: degree(s, i), np.diff(s.graph.union.indptr)),
         r"\#\{i < j : w_{ij} > 0\}",
         see=[pairs(s)],
@@ -224,9 +242,10 @@ def pairs(s: Snapshot) -> Derivation:
 
 @quantity("Component of {}", lambda s, i: s.graph.component[i] + 1, "source", decimals=0)
 def component(s: Snapshot, i: int) -> Derivation:
-    reached = [s.ids[j] for j in np.flatnonzero(s.graph.component == s.graph.component[i]) if j != i]
+    members = np.flatnonzero(s.graph.component == s.graph.component[i])
+    reached = points_listed(s, members[members != i])
     return Derivation(
-        f"Edges lead from {s.ids[i]} to {listed(reached)}. Components are numbered in row order.",
+        f"Edges lead from {s.ids[i]} to {reached}, so they share this piece of the graph.",
         see=[degree(s, i)],
     )
 
@@ -234,7 +253,9 @@ def component(s: Snapshot, i: int) -> Derivation:
 @quantity("Components", lambda s: s.graph.components, "source", decimals=0)
 def components(s: Snapshot) -> Derivation:
     count = s.graph.components
-    shown = range(len(s.ids)) if s.dataset.hand_sized else np.unique(s.graph.component, return_index=True)[1]
+    shown = (
+        range(len(s.ids)) if FEW_POINTS(s.settings) else np.unique(s.graph.component, return_index=True)[1]
+    )
     return Derivation(
         "A path of edges leads from any point to any other, so the graph is in one piece."
         if count == 1

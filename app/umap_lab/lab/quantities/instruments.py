@@ -33,7 +33,7 @@ def weights_at(s: Snapshot, i: int, width: float) -> Floats:
 
 @quantity("Your σ for {}", lambda s, i: s.row(i).trial_sigma, "decay", decimals=3)
 def trial_sigma(s: Snapshot, i: int) -> Derivation:
-    if s.settings.sigma is None:
+    if s.settings.scratch.sigma is None:
         return Derivation("Until you turn it, your σ is the one that the search found.", sigma(s, i))
     return Derivation("You chose this σ. It changes this view only, not the graph.")
 
@@ -45,7 +45,7 @@ def _gap(s: Snapshot, i: int, j: int) -> float:
 @quantity("Gap({}→{})", _gap, "trial")
 def gap(s: Snapshot, i: int, j: int) -> Derivation:
     return Derivation(
-        f"How far {s.ids[j]} lies beyond {s.ids[i]}'s ρ."
+        f"Only the distance past {s.ids[i]}'s ρ makes a weight fade. {s.ids[j]} lies this far past it."
         if _gap(s, i, j)
         else f"It is 0 because {s.ids[j]} lies no farther than ρ, and a gap is never negative.",
         largest(0, distance(s, i, j) - rho(s, i)),
@@ -56,7 +56,7 @@ def gap(s: Snapshot, i: int, j: int) -> Derivation:
 @quantity("Gap({}→{}) / σ", lambda s, i, j: _gap(s, i, j) / s.row(i).trial_sigma, "trial")
 def scaled_gap(s: Snapshot, i: int, j: int) -> Derivation:
     return Derivation(
-        "The gap, counted in σ. One length is divided by another, so the units cancel."
+        "This counts how many σ fit into the gap. One length is divided by another, so the units cancel."
         if _gap(s, i, j)
         else "It is 0 because the gap is 0, whatever σ is.",
         gap(s, i, j) / trial_sigma(s, i),
@@ -69,7 +69,7 @@ def trial_u(s: Snapshot, i: int, j: int) -> Derivation:
     worked = decayed(s, i, j, trial_sigma(s, i))
     faded = "It is 0 because your σ is tiny beside the gap past ρ." if worked.evaluate() < 5e-7 else ""
     return not_kept(s, i, j) or Derivation(
-        faded or f"The weight that {s.ids[j]} gets with your σ.", worked, DECAY
+        faded or f"With your σ, {s.ids[j]} would get this weight.", worked, DECAY
     )
 
 
@@ -85,7 +85,7 @@ def trial_sum(s: Snapshot, i: int) -> Derivation:
 
 
 def _trial(s: Snapshot, i: int) -> tuple[float, float]:
-    return s.row(i).search[: s.settings.trials][-1]
+    return s.row(i).search[: s.settings.scratch.trials][-1]
 
 
 @quantity("Latest trial σ for {}", lambda s, i: _trial(s, i)[0], "decay")
@@ -101,7 +101,7 @@ def search_sigma(s: Snapshot, i: int) -> Derivation:
 def search_sum(s: Snapshot, i: int) -> Derivation:
     width = search_sigma(s, i)
     return Derivation(
-        "The row sum at the search's latest σ.",
+        "This is what the weights add up to with the σ of this trial.",
         long_sum(lambda j: decayed(s, i, j, width), weights_at(s, i, width.value), s.row(i).kept),
         r"\sum_j u(i \to j)",
     )
@@ -111,13 +111,17 @@ def search_sum(s: Snapshot, i: int) -> Derivation:
 def search_error(s: Snapshot, i: int) -> Derivation:
     low, high = sorted([search_sum(s, i), target(s)], key=lambda value: value.value)
     met = high.value - low.value < 5e-7
-    sentence = "It is 0 because the sum has met its target." if met else "How far the sum is from its target."
+    sentence = (
+        "It is 0 because the sum has met its target."
+        if met
+        else "The sum still misses its target by this much."
+    )
     return Derivation(sentence, high - low, r"\left|\textstyle\sum_j u - \log_2 k\right|")
 
 
 def bracket(s: Snapshot, i: int, trials: int) -> tuple[float, float]:
     """The two values between which σ must lie after so many trials."""
-    tried, aim = s.row(i).search[:trials], math.log2(s.settings.neighbors)
+    tried, aim = s.row(i).search[:trials], math.log2(s.settings.method.neighbors)
     return (
         max((width for width, row_sum in tried if row_sum < aim), default=0),
         min((width for width, row_sum in tried if row_sum >= aim), default=math.inf),
@@ -125,13 +129,13 @@ def bracket(s: Snapshot, i: int, trials: int) -> tuple[float, float]:
 
 
 def _bracket_width(s: Snapshot, i: int) -> float:
-    low, high = bracket(s, i, s.settings.trials)
+    low, high = bracket(s, i, s.settings.scratch.trials)
     return high - low
 
 
 @quantity("Bracket width for {}", _bracket_width, "decay")
 def search_width(s: Snapshot, i: int) -> Derivation:
-    low, high = bracket(s, i, s.settings.trials)
+    low, high = bracket(s, i, s.settings.scratch.trials)
     if math.isinf(high):
         return Derivation("No trial has been too large yet, so the bracket has no upper end.")
     return Derivation(
@@ -147,9 +151,9 @@ def rival_row(s: Snapshot, i: int, name: str) -> Floats:
     if name == "knn":
         weights = hard_knn(distances, len(row.kept))
     elif name == "gaussian":
-        weights = fixed_gaussian(distances, settings.bandwidth)
+        weights = fixed_gaussian(distances, settings.scratch.bandwidth)
     else:
-        weights = tsne_row(distances, settings.perplexity)
+        weights = tsne_row(distances, min(settings["perplexity"], len(distances)))
     return np.insert(weights, i, 0)
 
 
@@ -163,7 +167,7 @@ def knn(s: Snapshot, i: int, j: int) -> Derivation:
 @quantity("Gaussian({}→{})", lambda s, i, j: rival_row(s, i, "gaussian")[j], "rival")
 def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
     worked = exp(-(distance(s, i, j) ** 2 / (2 * setting(s, "bandwidth") ** 2)))
-    sentence = "One bandwidth h serves every point, so only the raw distance counts."
+    sentence = "Here every point uses the same bandwidth h, whether it is in a crowd or alone."
     if rival_row(s, i, "gaussian")[j] < 5e-7:
         sentence = f"It is 0 because {s.ids[j]} lies many bandwidths from {s.ids[i]}."
     return ITSELF if i == j else Derivation(sentence, worked, r"\exp\left(-\frac{d^2}{2h^2}\right)")
@@ -171,9 +175,7 @@ def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
 
 @quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "rival")
 def tsne(s: Snapshot, i: int, j: int) -> Derivation:
-    sentence = (
-        f"t-SNE widens a Gaussian round {s.ids[i]} to meet the perplexity, then divides by the row's sum."
-    )
+    sentence = f"t-SNE widens a bell curve around {s.ids[i]} to suit the perplexity, then scales the row to sum to 1."
     if rival_row(s, i, "tsne")[j] < 5e-7:
         sentence = f"It is 0 because nearer points take up all of {s.ids[i]}'s row, which sums to 1."
     formula = r"p = \frac{\exp(-\beta d_j^2)}{\sum_l \exp(-\beta d_l^2)}"
@@ -198,7 +200,9 @@ def knn_sum(s: Snapshot, i: int) -> Derivation:
 
 @quantity("Gaussian sum of {}", lambda s, i: rival_row(s, i, "gaussian").sum(), "rival")
 def gaussian_sum(s: Snapshot, i: int) -> Derivation:
-    return _rival_sum(s, i, "gaussian", "Nothing holds this sum in place: it is large only in a crowd.")
+    return _rival_sum(
+        s, i, "gaussian", "Nothing holds this sum in place, so it is large in a crowd and small elsewhere."
+    )
 
 
 @quantity("t-SNE sum of {}", lambda s, i: rival_row(s, i, "tsne").sum(), "rival")

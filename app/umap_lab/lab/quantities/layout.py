@@ -7,16 +7,20 @@ from scipy.spatial import KDTree
 
 from umap_lab.core.curve import SOFTENING, fit_curve
 from umap_lab.core.descent import squared_length
-from umap_lab.core.types import Floats
-from umap_lab.lab.expressions import Call, Expression, Value, ln, root, total
+from umap_lab.core.types import Floats, dense
+from umap_lab.lab.expressions import Call, Expression, Ref, Value, ln, root, total
+from umap_lab.lab.needs import ALL_PAIRS, FEATURES, FRAMES, FULL_PAIR, PCA, TSNE, UMAP
 from umap_lab.lab.quantities.graph import w
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
-from umap_lab.lab.settings import FULL_PAIR_LIMIT, Role
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting, term
+from umap_lab.lab.quantities.source import feature_mean, used_feature
+from umap_lab.lab.runs import Visit
+from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 MEMBERSHIP = r"q = \frac{1}{1 + a \cdot (D^2)^b}"
 PAIR_LOSS = r"w \ln\frac{w}{q} + (1 - w) \ln\frac{1 - w}{1 - q}"
 ITSELF = Derivation("It is 0 because a point forms no pair with itself.")
+MISMATCH = "The loss says how badly the map's q misses the graph's w, so lower is better."
 SHOWS_AS_ZERO = 5e-7
 
 
@@ -39,37 +43,76 @@ def divergence(weight: Value, membership: Value, against: Expression) -> Express
 
 def _fitted(s: Snapshot, name: str, sentence: str) -> Derivation:
     return Derivation(
-        f"{sentence} Least squares picks a and b so that the curve follows its dashed target.",
+        f"{sentence} Both a and b are chosen so that the curve follows the dashed one as closely as it can.",
         Call(f"best {name}", lambda min_dist: getattr(fit_curve(min_dist), name), setting(s, "min_dist")),
         r"\min_{a,b} \sum_x \left(\frac{1}{1 + a x^{2b}} - \text{target}(x)\right)^2",
     )
 
 
-@quantity("a", lambda s: s.curve.a, "curve")
+@quantity("a", lambda s: s.curve.a, "curve", needs=(UMAP,))
 def a(s: Snapshot) -> Derivation:
-    return _fitted(s, "a", "a sets how soon q falls.")
+    return _fitted(s, "a", "The number a sets how soon q falls as two points move apart.")
 
 
-@quantity("b", lambda s: s.curve.b, "curve")
+@quantity("b", lambda s: s.curve.b, "curve", needs=(UMAP,))
 def b(s: Snapshot) -> Derivation:
-    return _fitted(s, "b", "b sets how sharply q falls.")
+    return _fitted(s, "b", "The number b sets how sharply q falls as two points move apart.")
+
+
+def _unfitted(s: Snapshot, i: int, axis: int) -> Derivation:
+    if not PCA(s.settings):
+        return Derivation("This position came with your data, so we cannot say how it was found.")
+    if not FEATURES(s.settings):
+        return Derivation("PCA finds the flat shadow that keeps the most spread, from your distances alone.")
+    pca, values = s.pca(), dense(s.settings.prepared.features[[i]])[0]
+
+    def part(f: int) -> Expression:
+        return (used_feature(s, i, f) - feature_mean(s, f)) * term(s, Ref(f"loading_{axis + 1}", (f,)))
+
+    return Derivation(
+        f"PCA fits nothing step by step. It weighs each feature of {s.ids[i]} by its loading, and adds them up.",
+        long_sum(part, (values - pca.mean) * pca.loadings[axis]),
+        r"\sum_f (x_f - \text{mean}_f) \cdot \text{loading}_f",
+    )
+
+
+def _visit_words(s: Snapshot, i: int, visit: Visit) -> str:
+    pushed, other = (s.ids[end] for end in visit.edge)
+    if i == visit.edge[0]:
+        return f"In this iteration {pushed} was pulled toward {other}, and then pushed by five random points."
+    if i == visit.edge[1]:
+        return f"In this iteration {other} was pulled toward {pushed}."
+    return f"{s.ids[i]} stayed where it was, because this iteration moved only {pushed} and {other}."
 
 
 def _coordinate(
     s: Snapshot, i: int, axis: int, own: Callable[..., Value], net: Callable[..., Value]
 ) -> Derivation:
-    step = s.settings.iterations
+    settings, step = s.settings, s.settings.method.iterations
+    if not FRAMES(settings):
+        return _unfitted(s, i, axis)
+    if step == 0 and settings["layout"]:
+        return Derivation(f"This is where {s.ids[i]} was placed by hand.")
     if step == 0:
-        return Derivation(f"Nothing has moved yet: this is the {s.settings.shown('start').lower()} start.")
-    if s.settings.solver == "sampled":
         return Derivation(
-            f"For {step} epochs, {s.ids[i]} was pulled along its edges and pushed by randomly drawn points.",
-            see=[*(w(s, i, j) for j in s.row(i).kept[:3]), own(s, i, step=0), setting(s, "seed")],
+            f"Nothing has moved yet, so this is where the {settings.shown('start')} start put it."
+        )
+    if TSNE(settings):
+        return Derivation(
+            f"For {step} iterations, {s.ids[i]} was pulled by its neighbors and pushed by all other points.",
+            see=[own(s, i, step=0), setting(s, "perplexity")],
+        )
+    if s.visit:
+        return Derivation(_visit_words(s, i, s.visit), see=[own(s, i, step=step - 1), w(s, *s.visit.edge)])
+    if not FULL_PAIR(settings):
+        return Derivation(
+            f"For {step} iterations, {s.ids[i]} was pulled along its edges and pushed by random points.",
+            see=[*(w(s, i, j) for j in s.row(i).kept[:3]), setting(s, "seed")],
         )
     moved = own(s, i, step=step - 1) + rate(s) * net(s, i, step=step - 1)
     centre = s.run.maps[step - 1][:, axis].mean()
     return Derivation(
-        f"Step {step} moved {s.ids[i]} along the net force on it, from where it stood a step before.",
+        f"Iteration {step} moved {s.ids[i]} a little way along the net force on it.",
         moved - given(centre, "mean") if abs(centre) > 1e-12 and rate(s).value else moved,
         r"\text{before} + \text{rate} \cdot \text{force}",
     )
@@ -98,16 +141,18 @@ def map_distance(s: Snapshot, i: int, j: int) -> Derivation:
 
 @quantity("Map rank of {1} from {0}", lambda s, i, j: s.row(i).map_rank[j], "map", decimals=0)
 def map_rank(s: Snapshot, i: int, j: int) -> Derivation:
-    sentence = f"The place of {s.ids[j]} when all other points are sorted by map distance from {s.ids[i]}."
+    sentence = (
+        f"Line up the other points by their distance from {s.ids[i]} on the map. {s.ids[j]} gets this place."
+    )
     return ITSELF if i == j else Derivation(sentence, see=[map_distance(s, i, j)])
 
 
-@quantity("q({}, {})", lambda s, i, j: s.row(i).q[j], "curve")
+@quantity("q({}, {})", lambda s, i, j: s.row(i).q[j], "curve", needs=(UMAP,))
 def q(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return ITSELF
     return Derivation(
-        f"q says how strongly the map links {s.ids[i]} and {s.ids[j]}: the nearer, the closer to 1."
+        f"q says how strongly the map links {s.ids[i]} and {s.ids[j]}: the nearer they are, the closer it is to 1."
         if s.row(i).q[j] >= SHOWS_AS_ZERO
         else "It shows as 0 because the two lie so far apart on the map.",
         1 / (1 + odds(s, map_distance(s, i, j))),
@@ -115,7 +160,7 @@ def q(s: Snapshot, i: int, j: int) -> Derivation:
     )
 
 
-@quantity("Loss({}, {})", lambda s, i, j: s.row(i).pair_loss[j], "pair_loss")
+@quantity("Loss({}, {})", lambda s, i, j: s.row(i).pair_loss[j], "pair_loss", needs=(UMAP,))
 def pair_loss(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return ITSELF
@@ -124,34 +169,36 @@ def pair_loss(s: Snapshot, i: int, j: int) -> Derivation:
         sentence = "It is 0 because q matches w: the map has this pair right."
     else:
         fault = "far apart" if membership.value < weight.value else "close"
-        sentence = f"The map puts {s.ids[i]} and {s.ids[j]} too {fault} for their weight; this is the price."
+        sentence = (
+            f"The map puts {s.ids[i]} and {s.ids[j]} too {fault} for their weight, and this is what it costs."
+        )
     return Derivation(sentence, divergence(weight, membership, odds(s, map_distance(s, i, j))), PAIR_LOSS)
 
 
-@quantity("Loss of {}", lambda s, i: s.row(i).pair_loss.sum(), "map")
+@quantity("Loss of {}", lambda s, i: s.row(i).pair_loss.sum(), "map", needs=(UMAP,))
 def point_loss(s: Snapshot, i: int) -> Derivation:
     return Derivation(
-        f"Add up the loss of every pair that holds {s.ids[i]}.",
+        f"To see how badly {s.ids[i]} is placed, add up the loss of all its pairs.",
         long_sum(lambda j: pair_loss(s, i, j), s.row(i).pair_loss, s.row(i).others),
         r"\sum_{j} \text{loss}(i, j)",
     )
 
 
-@quantity("Loss", lambda s: s.loss, "loss")
+@quantity("Loss", lambda s: s.loss, "loss", needs=(UMAP,))
 def loss(s: Snapshot) -> Derivation:
     formula = rf"\sum_{{i<j}} {PAIR_LOSS}"
-    if len(s.ids) > FULL_PAIR_LIMIT:
-        how = "estimated from a fixed sample of pairs" if s.run.estimated else "added up over all pairs"
-        return Derivation(f"The mismatch of q and w, {how}.", None, formula, [point_loss(s, s.inspected)])
+    if not ALL_PAIRS(s.settings):
+        how = "We estimate it from a fixed sample of pairs" if s.loss_is_estimated else "All pairs count"
+        return Derivation(f"{MISMATCH} {how}.", None, formula, [point_loss(s, s.inspected)])
     shares = np.array([s.row(i).pair_loss.sum() for i in range(len(s.ids))])
     return Derivation(
-        "The mismatch of q and w, over all pairs. Adding up by point counts each pair twice.",
+        f"{MISMATCH} Adding it up point by point counts each pair twice, so we halve the sum.",
         0.5 * long_sum(lambda i: point_loss(s, i), shares),
         formula,
     )
 
 
-@quantity("Tension({}, {})", lambda s, i, j: s.row(i).tension[j], "curve")
+@quantity("Tension({}, {})", lambda s, i, j: s.row(i).tension[j], "curve", needs=(UMAP,))
 def tension(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return ITSELF
@@ -159,7 +206,11 @@ def tension(s: Snapshot, i: int, j: int) -> Derivation:
     if abs(value) < SHOWS_AS_ZERO:
         sentence = "It is 0 because q is so near w that this pair is at rest."
     else:
-        sentence = "w is above q, so the two pull." if value > 0 else "q is above w, so the two push apart."
+        sentence = (
+            "The two are farther apart than their weight asks for, so they pull each other closer."
+            if value > 0
+            else "The two are closer than their weight asks for, so they push each other away."
+        )
     worked = 2 * b(s) * (w(s, i, j) - q(s, i, j)) / softened(map_distance(s, i, j))
     return Derivation(sentence, worked, r"t = \frac{2b\,(w - q)}{D^2}")
 
@@ -177,12 +228,12 @@ def _force(s: Snapshot, i: int, j: int, axis: Callable[..., Value]) -> Derivatio
     return Derivation(sentence, worked, r"t \cdot (\text{its place} - \text{mine})")
 
 
-@quantity("Force x of {1} on {0}", lambda s, i, j: s.row(i).force[j, 0], "forces")
+@quantity("Force x of {1} on {0}", lambda s, i, j: s.row(i).force[j, 0], "forces", needs=(UMAP,))
 def force_x(s: Snapshot, i: int, j: int) -> Derivation:
     return _force(s, i, j, x)
 
 
-@quantity("Force y of {1} on {0}", lambda s, i, j: s.row(i).force[j, 1], "forces")
+@quantity("Force y of {1} on {0}", lambda s, i, j: s.row(i).force[j, 1], "forces", needs=(UMAP,))
 def force_y(s: Snapshot, i: int, j: int) -> Derivation:
     return _force(s, i, j, y)
 
@@ -190,7 +241,7 @@ def force_y(s: Snapshot, i: int, j: int) -> Derivation:
 def _net_force(s: Snapshot, i: int, axis: int, force: Callable[..., Value]) -> Derivation:
     forces = s.row(i).force[:, axis]
     return Derivation(
-        f"All pulls and pushes on {s.ids[i]} add up to the negative gradient: the way downhill."
+        f"Add up all pulls and pushes on {s.ids[i]}. Moving it this way lowers the loss fastest."
         if abs(forces.sum()) >= SHOWS_AS_ZERO
         else f"It is 0 because the pulls and pushes on {s.ids[i]} cancel.",
         long_sum(lambda j: force(s, i, j), forces, s.row(i).others),
@@ -198,25 +249,31 @@ def _net_force(s: Snapshot, i: int, axis: int, force: Callable[..., Value]) -> D
     )
 
 
-@quantity("Net force x on {}", lambda s, i: s.row(i).force[:, 0].sum(), "forces")
+@quantity("Net force x on {}", lambda s, i: s.row(i).force[:, 0].sum(), "forces", needs=(UMAP,))
 def net_force_x(s: Snapshot, i: int) -> Derivation:
     return _net_force(s, i, 0, force_x)
 
 
-@quantity("Net force y on {}", lambda s, i: s.row(i).force[:, 1].sum(), "forces")
+@quantity("Net force y on {}", lambda s, i: s.row(i).force[:, 1].sum(), "forces", needs=(UMAP,))
 def net_force_y(s: Snapshot, i: int) -> Derivation:
     return _net_force(s, i, 1, force_y)
 
 
-@quantity("Rate", lambda s: 0 if s.run.rates is None else s.run.rates[s.frame], "loss", decimals=None)
+@quantity(
+    "Rate",
+    lambda s: s.run.rates[s.frame] if FULL_PAIR(s.settings) else 0,
+    "loss",
+    decimals=None,
+    needs=(UMAP,),
+)
 def rate(s: Snapshot) -> Derivation:
-    if s.run.rates is None or not s.frame:
+    if not FULL_PAIR(s.settings) or not s.frame:
         return Derivation("It is 0 because no line search led to this map.")
     losses = [loss(s, step=s.frame - 1), loss(s)]
-    if not (taken := s.run.rates[s.frame]):
+    if not (taken := rate(s).value):
         return Derivation("It is 0 because every rate tried raised the loss, so the map stayed.", see=losses)
     return Derivation(
-        "The rate starts at 1 and is halved until the step no longer raises the loss.",
+        "The rate says how far the points move. It starts at 1, and is halved until the loss does not rise.",
         Value(0.5, "0.5") ** round(-np.log2(taken)),
         r"\left(\tfrac{1}{2}\right)^{\text{halvings}}",
         losses,
@@ -237,7 +294,7 @@ def _mean_edge_distance(s: Snapshot) -> float:
 def mean_edge_distance(s: Snapshot) -> Derivation:
     (first, second, weights), lengths = s.edges, _edge_lengths(s)
     return Derivation(
-        "How long the edges are on the map, with strong edges counting for more.",
+        "This is how long an edge is on the map, on average. Strong edges count for more.",
         long_sum(
             lambda n: w(s, first[n], second[n]) * map_distance(s, first[n], second[n]), weights * lengths
         )
@@ -254,7 +311,7 @@ def closest(s: Snapshot) -> tuple[int, int]:
         i = int(distances[:, 1].argmin())
         return i, next(int(j) for j in indices[i] if j != i)
 
-    return find() if s.dataset.hand_sized else s.remember("closest", Role.STEP, find)
+    return s.remember("closest", Role.STEP, find)
 
 
 @quantity("Closest pair", lambda s: np.hypot(*np.subtract(*s.positions[list(closest(s))])), "map")

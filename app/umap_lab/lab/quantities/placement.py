@@ -15,7 +15,7 @@ from umap_lab.lab.preparation import OUTLIER_REACH
 from umap_lab.lab.quantities.graph import target
 from umap_lab.lab.quantities.layout import x, y
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
-from umap_lab.lab.quantities.source import feature, standardized
+from umap_lab.lab.quantities.source import used_feature
 from umap_lab.lab.snapshot import Snapshot
 
 NO_NEW_POINTS = Derivation("It is 0 because no new point is placed on this map.")
@@ -52,7 +52,7 @@ def newest_neighbors(s: Snapshot) -> list[int]:
 
 
 def _source_distances(s: Snapshot) -> Floats:
-    return distances_between(s.settings.prepared.new_features[-1:], s.features, s.settings.metric)[0]
+    return distances_between(s.new_features[-1:], s.features, s.settings.source.metric)[0]
 
 
 def _map_distances(s: Snapshot) -> Floats:
@@ -74,31 +74,32 @@ def new_count(s: Snapshot) -> Derivation:
 def newest_feature(s: Snapshot, f: int) -> Derivation:
     column, raw = s.dataset.points[:, f], s.settings.prepared.new_points[-1, f]
     mean = given(column.mean(), "mean")
-    if s.settings.standardize == "yes":
+    if s.settings.source.standardize == "yes":
         if not np.ptp(column):
             return Derivation("It is 0 because every fitted point has the same value of this feature.")
         return Derivation(
             "A new point is standardized with the mean and deviation of the fitted rows.",
             (given(raw, "raw value") - mean) / given(column.std(), "sd"),
         )
-    if s.settings.new_points == "outlier":
+    if s.settings.source.new_points == "outlier":
         return Derivation(
             f"The outlier is made up: it lies {OUTLIER_REACH} times the fitted rows' range past their mean.",
             mean + OUTLIER_REACH * given(float(np.ptp(column)), "range"),
         )
-    return Derivation(f"This is raw data: {s.dataset.features[f]} of {newest_name(s)}. The trail ends here.")
+    return Derivation(f"This is {s.dataset.features[f]} of {newest_name(s)}, straight from the data.")
 
 
 @once_placed("d(newest, {})", lambda s, j: _source_distances(s)[j])
 def newest_distance(s: Snapshot, j: int) -> Derivation:
-    used = feature if s.settings.standardize == "no" else standardized
-    squares = (s.settings.prepared.new_features[-1] - s.features[j]) ** 2
-    sentence = f"The source distance from {newest_name(s)} to {s.ids[j]}, through all features."
-    if s.settings.metric != "euclidean":
+    sentence = f"This is how far {newest_name(s)} is from {s.ids[j]} in the data."
+    if s.settings.source.principal_components:
+        return Derivation(f"{sentence} It is measured on the principal components of the fitted points.")
+    squares = (s.new_features[-1] - s.features[j]) ** 2
+    if s.settings.source.metric != "euclidean":
         widest = int(squares.argmax())
-        return Derivation(sentence, see=[newest_feature(s, widest), used(s, j, widest)])
+        return Derivation(sentence, see=[newest_feature(s, widest), used_feature(s, j, widest)])
     return Derivation(
-        sentence, root(long_sum(lambda f: (newest_feature(s, f) - used(s, j, f)) ** 2, squares))
+        sentence, root(long_sum(lambda f: (newest_feature(s, f) - used_feature(s, j, f)) ** 2, squares))
     )
 
 
@@ -106,8 +107,9 @@ def newest_distance(s: Snapshot, j: int) -> Derivation:
 def newest_sigma(s: Snapshot) -> Derivation:
     nearest, *_, farthest = newest_neighbors(s)
     return Derivation(
-        f"{newest_name(s)} gets a σ of its own, which aims its weights at a sum of log₂ k. Its ρ is 0.",
-        formula=r"\sum_j \exp(-d_j / \sigma) = \log_2 k",
+        f"{newest_name(s)} gets a σ of its own, and its ρ is 0. As in umap-learn, σ is tuned until the weights "
+        "of all its neighbors but the nearest add up to log₂ k.",
+        formula=r"\sum_{j > 1} \exp(-d_j / \sigma) = \log_2 k",
         see=[newest_distance(s, nearest), newest_distance(s, farthest), target(s)],
     )
 
@@ -120,7 +122,7 @@ def newest_weight(s: Snapshot, j: int) -> Derivation:
             see=[newest_distance(s, j)],
         )
     return Derivation(
-        f"How strongly {newest_name(s)} is pulled toward {s.ids[j]}. Nothing pulls {s.ids[j]} back.",
+        f"{newest_name(s)} is pulled this strongly toward {s.ids[j]}, which itself stays where it is.",
         exp(-newest_distance(s, j) / newest_sigma(s)),
         r"u = \exp(-d / \sigma)",
     )
@@ -129,7 +131,8 @@ def newest_weight(s: Snapshot, j: int) -> Derivation:
 @once_placed("Newest point's row sum", lambda s: _weights(s).sum())
 def newest_row_sum(s: Snapshot) -> Derivation:
     return Derivation(
-        f"Add up the weights that {newest_name(s)} gives to its fitted neighbors.",
+        f"Add up the weights that {newest_name(s)} gives to its neighbors. Those past the nearest "
+        "aim at log₂ k, so the whole row comes to a little more.",
         long_sum(lambda j: newest_weight(s, j), _weights(s), newest_neighbors(s)),
     )
 
@@ -138,7 +141,7 @@ def newest_row_sum(s: Snapshot) -> Derivation:
 def newest_map_distance(s: Snapshot, j: int) -> Derivation:
     across, up = placed(s).positions[-1]
     return Derivation(
-        f"The map distance to {s.ids[j]} from where the pulls of its neighbors left {newest_name(s)}.",
+        f"The pulls of its neighbors left {newest_name(s)} this far from {s.ids[j]} on the map.",
         root((given(across, "x(newest)") - x(s, j)) ** 2 + (given(up, "y(newest)") - y(s, j)) ** 2),
         see=[newest_weight(s, neighbor) for neighbor in newest_neighbors(s)[:2]],
     )
@@ -148,7 +151,7 @@ def newest_map_distance(s: Snapshot, j: int) -> Derivation:
 def newest_source_gap(s: Snapshot) -> Derivation:
     j = newest_neighbors(s)[0]
     return Derivation(
-        f"The source distance to the nearest fitted point, which is point {s.ids[j]}.",
+        f"In the data, the nearest fitted point is {s.ids[j]}, and it is this far away.",
         newest_distance(s, j),
     )
 
@@ -157,6 +160,6 @@ def newest_source_gap(s: Snapshot) -> Derivation:
 def newest_map_gap(s: Snapshot) -> Derivation:
     j = int(_map_distances(s).argmin())
     return Derivation(
-        f"The map distance to the nearest fitted point, which is point {s.ids[j]}.",
+        f"On the map, the nearest fitted point is {s.ids[j]}, and it is this far away.",
         newest_map_distance(s, j),
     )

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from umap_lab.core.types import Floats, InputError
+from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.data.dataset import HAND_SIZED
-from umap_lab.data.notation import fixed, quoted, short, visible
+from umap_lab.data.notation import fixed, listed, quoted, short, visible
 from umap_lab.lab.expressions import Expression, Ref, Value, total
 from umap_lab.lab.needs import Need, met, unmet
 from umap_lab.lab.settings import SETTINGS
@@ -86,7 +86,12 @@ def names_of(snapshot: Snapshot, kind: str) -> Sequence[str]:
 def label_of(snapshot: Snapshot, ref: Ref) -> str:
     entry = QUANTITIES[ref.name]
     names = (names_of(snapshot, kind)[n] for kind, n in zip(entry.kinds, ref.args, strict=True))
-    return entry.label.format(*names) + ("" if ref.step is None else f" at step {ref.step}")
+    return entry.label.format(*names) + ("" if ref.step is None else f" at iteration {ref.step}")
+
+
+def exact_label(snapshot: Snapshot, ref: Ref) -> str:
+    """The label of a number from another run. Its "latest trial" is not the latest one on the screen."""
+    return label_of(snapshot, ref).replace("Latest trial", f"Trial {snapshot.settings.scratch.trials}'s")
 
 
 def look_up(snapshot: Snapshot, ref: Ref) -> tuple[str, float]:
@@ -148,6 +153,15 @@ def given(value: float, label: str = "") -> Value:
     return Value(float(value), visible(float(value)), label)
 
 
+def few_listed(words: Sequence[str], count: int) -> str:
+    """Like `listed`, for the first few of `count` things."""
+    return listed([*words, f"{count - len(words):,} more"] if count > len(words) else words, len(words) + 1)
+
+
+def points_listed(s: Snapshot, rows: Indices, most: int = 8) -> str:
+    return few_listed([s.ids[row] for row in rows[:most]], len(rows))
+
+
 def long_sum(
     part: Callable[[int], Expression], values: Floats, among: Sequence[int] | None = None
 ) -> Expression:
@@ -155,7 +169,8 @@ def long_sum(
     among = range(len(values)) if among is None else among
     if len(among) <= HAND_SIZED:
         return total(map(part, among))
-    by_size = np.array(among)[np.argsort(-np.abs(values[among]), kind="stable")]
+    places = np.arange(len(among)) if isinstance(among, range) else np.array(among)
+    by_size = places[np.argsort(-np.abs(values[places]), kind="stable")]
     shown, rest = by_size[:MOST_PARTS].tolist(), by_size[MOST_PARTS:]
     lump = given(values[rest].sum())
     return total([*map(part, shown), Value(lump.value, f"{lump.text} from {len(rest):,} more")])
@@ -170,11 +185,12 @@ def _value_of(name: str, snapshot: Snapshot) -> float:
 
 
 def _chosen(name: str, snapshot: Snapshot) -> Derivation:
-    return Derivation(f"{SETTINGS[name].label} is a setting: it is chosen, not computed.")
+    return Derivation(f"{SETTINGS[name].label} is a setting, so it is chosen and not computed.")
 
 
 NUMERIC_SETTINGS = (
-    *("neighbors", "connectivity", "min_dist", "seed", "iterations"),
+    *("neighbors", "connectivity", "min_dist", "seed", "iterations", "exaggeration"),
+    "principal_components",
     *("trials", "bandwidth", "perplexity", "pair_u", "pair_v", "pair_distance"),
 )
 QUANTITIES.update(

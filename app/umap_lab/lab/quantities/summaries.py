@@ -4,32 +4,43 @@ from collections.abc import Callable
 
 import numpy as np
 
-from umap_lab.core.types import Floats
-from umap_lab.data.notation import listed
+from umap_lab.core.supervision import UNLABELLED
+from umap_lab.core.types import Flags, Floats, Indices
 from umap_lab.lab.expressions import Expression, Value, expression, root
+from umap_lab.lab.needs import DENSE
 from umap_lab.lab.quantities.graph import edges, row_sum, u
 from umap_lab.lab.quantities.layout import x, y
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
-from umap_lab.lab.quantities.source import distance, feature, standardized
+from umap_lab.lab.quantities.registry import Derivation, few_listed, given, long_sum, points_listed, quantity
+from umap_lab.lab.quantities.source import distance, used_feature
+from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 STRAIGHT_LINE = r"\sqrt{\text{sum of squared differences}}"
 
 
-def one_way(s: Snapshot) -> list[tuple[int, int]]:
-    """The pairs in which the first gives the second weight and gets none back."""
-    chosen = (s.graph.directed > 0).astype(np.int8)
-    first, second = ((chosen - chosen.T) > 0).nonzero()
-    return list(zip(first.tolist(), second.tolist(), strict=True))
+def one_way(s: Snapshot) -> Indices:
+    """The pairs in which the first gives the second weight and gets none back, one pair to a row."""
+
+    def find() -> Indices:
+        chosen = (s.graph.directed > 0).astype(np.int8)
+        return np.column_stack(((chosen - chosen.T) > 0).nonzero())
+
+    return s.remember("one-way edges", Role.GRAPH, find)
+
+
+def one_way_listed(s: Snapshot) -> str:
+    return few_listed([f"{s.ids[i]}→{s.ids[j]}" for i, j in one_way(s)[:8]], len(one_way(s)))
 
 
 @quantity("One-way edges", lambda s: len(one_way(s)), "source", decimals=0)
 def one_way_edges(s: Snapshot) -> Derivation:
-    pairs = one_way(s)
-    if not pairs:
-        return Derivation("It is 0 because every choice of a neighbor is returned.", see=[edges(s)])
-    arrows = listed([f"{s.ids[i]}→{s.ids[j]}" for i, j in pairs])
-    return Derivation(f"Only one end gives weight in {arrows}.", see=[u(s, *pairs[0]), u(s, *pairs[0][::-1])])
+    if not len(one_way(s)):
+        return Derivation("It is 0 because every point is kept by all those that it keeps.", see=[edges(s)])
+    i, j = one_way(s)[0]
+    return Derivation(
+        f"In {one_way_listed(s)}, the first point keeps the second but is not kept in return.",
+        see=[u(s, i, j), u(s, j, i)],
+    )
 
 
 @quantity("Rows on the σ floor", lambda s: s.graph.calibration.floored.sum(), "source", decimals=0)
@@ -37,24 +48,33 @@ def floored_rows(s: Snapshot) -> Derivation:
     rows = np.flatnonzero(s.graph.calibration.floored)
     if not len(rows):
         return Derivation("It is 0 because the search met the target in every row.")
-    names = listed([s.ids[i] for i in rows])
+    names = points_listed(s, rows)
     return Derivation(
-        f"No σ above the floor meets log₂ k for {names}.", see=[row_sum(s, i) for i in rows[:4]]
+        f"For {names}, the weights reach log₂ k however small σ gets.", see=[row_sum(s, i) for i in rows[:4]]
     )
 
 
-def same_class(s: Snapshot) -> Floats:
-    return s.class_of[s.graph.neighbors.indices] == s.class_of[:, None]
+def same_class(s: Snapshot) -> tuple[Indices, Flags]:
+    """For each kept neighbor where both points have a label: the keeper's class, and whether they agree."""
+    theirs = s.class_of[s.graph.neighbors.indices]
+    ours = np.broadcast_to(s.class_of[:, None], theirs.shape)
+    labelled = (ours != UNLABELLED) & (theirs != UNLABELLED)
+    return ours[labelled], (ours == theirs)[labelled]
 
 
-@quantity("Same-label neighbors", lambda s: same_class(s).mean(), "source", decimals=3)
+def _same_share(s: Snapshot) -> float:
+    _, same = same_class(s)
+    return same.sum() / max(1, same.size)
+
+
+@quantity("Same-label neighbors", _same_share, "source", decimals=3)
 def same_class_share(s: Snapshot) -> Derivation:
-    same = same_class(s)
+    _, same = same_class(s)
     return Derivation(
-        "Of all kept neighbors, the share that carry the label of the point that keeps them."
+        "This share of the neighbors has the same label as the point that keeps them."
         if same.any()
         else "It is 0 because no point keeps a neighbor with its own label.",
-        expression(int(same.sum())) / same.size,
+        expression(int(same.sum())) / max(1, same.size),
         see=[distance(s, s.inspected, s.row(s.inspected).kept[0])],
     )
 
@@ -77,10 +97,6 @@ def _class_mean(s: Snapshot, c: int, part: Callable[[int], Expression], values: 
     return long_sum(part, values, members) / len(members)
 
 
-def _used(s: Snapshot, i: int, f: int) -> Value:
-    return (feature if s.settings.standardize == "no" else standardized)(s, i, f)
-
-
 def _mean_of(s: Snapshot, c: int, what: str, part: Callable[[int], Value], values: Floats) -> Derivation:
     return Derivation(
         f"The center of {s.class_names[c]} lies at the mean {what} of its points.",
@@ -89,9 +105,17 @@ def _mean_of(s: Snapshot, c: int, what: str, part: Callable[[int], Value], value
     )
 
 
-@quantity("Mean {1} of {0}", lambda s, c, f: _center(s, s.features, c)[f], "source", decimals=3)
+@quantity(
+    "Mean {1} of {0}",
+    lambda s, c, f: _center(s, s.settings.prepared.features, c)[f],
+    "source",
+    decimals=3,
+    needs=(DENSE,),
+)
 def source_center(s: Snapshot, c: int, f: int) -> Derivation:
-    return _mean_of(s, c, s.dataset.features[f], lambda i: _used(s, i, f), s.features[:, f])
+    return _mean_of(
+        s, c, s.dataset.features[f], lambda i: used_feature(s, i, f), s.settings.prepared.features[:, f]
+    )
 
 
 @quantity("Mean x of {}", lambda s, c: _center(s, s.positions, c)[0], "map", decimals=3)
@@ -108,17 +132,23 @@ def _between_centers(s: Snapshot, c: int, e: int, where: str, squared: Expressio
     if c == e:
         return Derivation("It is 0 because a group is no distance from itself.")
     return Derivation(
-        f"The straight line {where} from the center of {s.class_names[c]} to that of {s.class_names[e]}.",
+        f"The centers of {s.class_names[c]} and {s.class_names[e]} are this far apart {where}.",
         root(squared),
         STRAIGHT_LINE,
     )
 
 
-@quantity("Source gap, {} to {}", lambda s, c, e: _gap(s, s.features, c, e), "source", decimals=3)
+@quantity(
+    "Source gap, {} to {}",
+    lambda s, c, e: _gap(s, s.settings.prepared.features, c, e),
+    "source",
+    decimals=3,
+    needs=(DENSE,),
+)
 def source_gap(s: Snapshot, c: int, e: int) -> Derivation:
-    apart = _center(s, s.features, c) - _center(s, s.features, e)
+    apart = _center(s, s.settings.prepared.features, c) - _center(s, s.settings.prepared.features, e)
     squared = long_sum(lambda f: (source_center(s, c, f) - source_center(s, e, f)) ** 2, apart**2)
-    return _between_centers(s, c, e, "in the source", squared)
+    return _between_centers(s, c, e, "in the data", squared)
 
 
 @quantity("Map gap, {} to {}", lambda s, c, e: _gap(s, s.positions, c, e), "map", decimals=3)
@@ -128,26 +158,38 @@ def map_gap(s: Snapshot, c: int, e: int) -> Derivation:
 
 
 def _to_center(s: Snapshot, i: int, where: str, squared: Expression) -> Derivation:
-    group = s.dataset.classes[i] if s.dataset.classes else "all points"
+    group = (s.dataset.classes[i] or "the points without a label") if s.class_names else "all points"
     return Derivation(
-        f"The straight line {where} from {s.ids[i]} to the center of {group}.",
+        f"{s.ids[i]} is this far from the center of {group} {where}.",
         root(squared),
         STRAIGHT_LINE,
     )
 
 
 def _own_center(s: Snapshot, i: int, center: Callable[..., Value], column: Floats, *f: int) -> Value:
-    """Without classes, all points form one group that has no name and so no card."""
-    return center(s, s.class_of[i], *f) if s.class_names else given(column.mean(), "mean")
+    """The points without a label form one group, which has no name and so no card."""
+    if s.class_names and s.class_of[i] != UNLABELLED:
+        return center(s, s.class_of[i], *f)
+    return given(column[s.class_of == s.class_of[i]].mean(), "mean")
 
 
-@quantity("Source radius of {}", lambda s, i: _radii(s, s.features, s.class_of[i])[i], "source", decimals=3)
+@quantity(
+    "Source radius of {}",
+    lambda s, i: _radii(s, s.settings.prepared.features, s.class_of[i])[i],
+    "source",
+    decimals=3,
+    needs=(DENSE,),
+)
 def source_radius(s: Snapshot, i: int) -> Derivation:
-    apart = s.features[i] - _center(s, s.features, s.class_of[i])
+    apart = s.settings.prepared.features[i] - _center(s, s.settings.prepared.features, s.class_of[i])
     squared = long_sum(
-        lambda f: (_used(s, i, f) - _own_center(s, i, source_center, s.features[:, f], f)) ** 2, apart**2
+        lambda f: (
+            (used_feature(s, i, f) - _own_center(s, i, source_center, s.settings.prepared.features[:, f], f))
+            ** 2
+        ),
+        apart**2,
     )
-    return _to_center(s, i, "in the source", squared)
+    return _to_center(s, i, "in the data", squared)
 
 
 @quantity("Map radius of {}", lambda s, i: _radii(s, s.positions, s.class_of[i])[i], "map", decimals=3)
@@ -163,15 +205,21 @@ def _width(s: Snapshot, points: Floats, c: int) -> float:
 
 def _mean_radius(s: Snapshot, c: int, where: str, radius: Callable[..., Value], points: Floats) -> Derivation:
     return Derivation(
-        f"The mean distance {where} from the points of {s.class_names[c]} to their center.",
+        f"On average, the points of {s.class_names[c]} lie this far from their center {where}.",
         _class_mean(s, c, lambda i: radius(s, i), _radii(s, points, c)),
         r"\frac{\text{sum of distances}}{\text{points}}",
     )
 
 
-@quantity("Source width of {}", lambda s, c: _width(s, s.features, c), "source", decimals=3)
+@quantity(
+    "Source width of {}",
+    lambda s, c: _width(s, s.settings.prepared.features, c),
+    "source",
+    decimals=3,
+    needs=(DENSE,),
+)
 def source_width(s: Snapshot, c: int) -> Derivation:
-    return _mean_radius(s, c, "in the source", source_radius, s.features)
+    return _mean_radius(s, c, "in the data", source_radius, s.settings.prepared.features)
 
 
 @quantity("Map width of {}", lambda s, c: _width(s, s.positions, c), "map", decimals=3)
