@@ -39,11 +39,13 @@ def snapshot(changes):
 def all_refs(s):
     for name, quantity in QUANTITIES.items():
         near = [0, *s.row(0).kept[:2], len(s.ids) - 1]
+        every_point = s.dataset.hand_sized and len(quantity.kinds) < 3
         choices = [
-            near if kind == "point" and not s.dataset.hand_sized else range(len(names_of(s, kind)))
+            near if kind == "point" and not every_point else range(len(names_of(s, kind)))
             for kind in quantity.kinds
         ]
-        yield from (Ref(name, args) for args in itertools.product(*choices))
+        refs = (Ref(name, args) for args in itertools.product(*choices))
+        yield from (ref for ref in refs if exists(s, ref))
 
 
 @pytest.mark.parametrize("changes", CASES, ids=str)

@@ -153,11 +153,3 @@ def _compare_maps(old: Floats, new: Floats, progress: Progress) -> tuple[int, Fl
     if not width or not np.ptp(old, axis=0).any():  # A layout by hand may pile all points on one spot.
         return count, agreed, 1.0
     return count, agreed, float(np.median(np.linalg.norm(align(old, new) - new, axis=1)) / width)
-
-
-def changed_neighbors(before: Snapshot, after: Snapshot) -> list[tuple[str, list[str], list[str]]]:
-    return _compare_graphs(before, after).neighbors
-
-
-def changed_weights(before: Snapshot, after: Snapshot) -> list[tuple[str, str, float]]:
-    return _compare_graphs(before, after).weights

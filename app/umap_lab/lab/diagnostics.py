@@ -98,7 +98,8 @@ def _floors(s: Snapshot) -> Iterator[Finding]:
         target = fixed(np.log2(s.settings.method.neighbors), 3)
         yield Finding(
             "σ on its floor",
-            f"Even with the smallest σ, the weights add up to {few_listed(sums, len(rows))}. The target is {target}.",
+            f"Even with the smallest σ, the weights add up to {few_listed(sums, len(rows))}. "
+            f"The target is {target}.",
             "The neighbors within ρ fill the target by themselves, so farther ones get almost no weight.",
         )
 

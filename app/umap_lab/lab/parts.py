@@ -240,6 +240,9 @@ class View(Part):
         "Marks",
         "Whether the inspected point and its neighbors are marked in the pictures",
     )
+    forces = choice(
+        {"no": "Hidden", "yes": "Shown"}, Role.VIEW, "Forces", "Whether each point shows its net force"
+    )
     color = setting(
         param.String, "label", Role.VIEW, "Color by", "The label, a score, or any column or feature by name"
     )

@@ -220,6 +220,8 @@ def applies(settings: Settings, name: str) -> bool:
         return not needs.FULL_PAIR(settings) or settings["start"] in ("spectral", "random")
     if name in ("color", "marks"):
         return needs.MANY_POINTS(settings)
+    if name == "forces":
+        return needs.HAND_LAYOUT(settings)
     if name == "connectivity":
         return needs.UMAP(settings)
     if name in FORMS:
@@ -243,7 +245,7 @@ class Field:
     role: Role
 
 
-_NEWER = ("method", "principal_components", "exaggeration", "marks", *FORMS)
+_NEWER = ("method", "forces", "principal_components", "exaggeration", "marks", *FORMS)
 FIELDS = {
     name: Field(entry.label, Role.VIEW if name == "perplexity" else role_of(entry))
     for name, entry in SETTINGS.items()

@@ -15,7 +15,7 @@ from umap_lab.core.supervision import UNLABELLED, supervise
 from umap_lab.core.transform import Placement, transform
 from umap_lab.core.types import Floats, Indices, Points
 from umap_lab.data.dataset import Result, numbered
-from umap_lab.lab import needs, runs
+from umap_lab.lab import dragging, needs, runs
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.row import Row
 from umap_lab.lab.runs import Run, Visit
@@ -42,8 +42,6 @@ class Snapshot:
     def computed(self, stage: str, depends_on: Role, job: Callable[..., Result], *recipe: object) -> Result:
         """The same, for a function that may take long enough to show its progress."""
         return self.remember(job, depends_on, lambda: long_job(stage, len(self.ids), job, *recipe))
-
-    worked_out = computed
 
     def at_step(self, step: int | None) -> "Snapshot":
         same = step is None or step == self.settings.method.iterations
@@ -226,6 +224,11 @@ class Snapshot:
         k, rng = min(s.method.neighbors, len(self.ids)), np.random.default_rng(s["seed"])
         recipe = (self.new_features, self.features, self.positions, k, self.curve, rng, s.source.metric)
         return self.computed("Placing new points", Role.STEP, transform, *recipe)
+
+    # Moving points by hand
+
+    dragged = dragging.dragged
+    drawn = dragging.drawn
 
     # One point
 

@@ -80,18 +80,13 @@ def highest_number(settings: "Settings") -> int:
 
 def add(settings: "Settings", *points: tuple[float, ...]) -> Rows:
     """The rows with further points. None of them takes the name of a removed one."""
-    if isinstance(settings, Dataset):
-        from umap_lab.lab.settings import Settings
-
-        settings = Settings.of(settings)
     rows, prefix = rows_of(settings.dataset), _prefix(settings.original)
     numbered = enumerate(points, highest_number(settings) + 1)
     return (*rows, *((f"{prefix}{number}", values) for number, values in numbered))
 
 
 def duplicate(settings: "Settings", point: str) -> Rows:
-    dataset = settings if isinstance(settings, Dataset) else settings.dataset
-    _, values = rows_of(dataset)[dataset.row(point)]
+    _, values = rows_of(settings.dataset)[settings.dataset.row(point)]
     return add(settings, values)
 
 

@@ -70,7 +70,7 @@ def source_rank(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return Derivation("It is 0 because a point is never its own neighbor.")
     return Derivation(
-        f"Line up the other points by their distance from {s.ids[i]} in the data. {s.ids[j]} gets this place.",
+        f"Line up the others by their distance from {s.ids[i]} in the data. {s.ids[j]} gets this place.",
         see=[distance(s, i, j)],
     )
 
@@ -105,7 +105,7 @@ def rho(s: Snapshot, i: int) -> Derivation:
 @quantity("log₂ k", lambda s: math.log2(s.settings.method.neighbors), "target")
 def target(s: Snapshot) -> Derivation:
     return Derivation(
-        "Every point's weights should add up to this, so that a lonely point counts as much as a crowded one.",
+        "Every point's weights should add up to this, so that lonely and crowded points count alike.",
         Call("log₂", math.log2, setting(s, "neighbors")),
         r"\log_2 k",
     )
@@ -139,7 +139,7 @@ def sigma(s: Snapshot, i: int) -> Derivation:
     else:
         weights = Call(f"sum of {len(row.kept)} weights", sum_of_weights, rho(s, i), unknown)
     return Derivation(
-        f"σ sets how slowly {s.ids[i]}'s weights fade with distance. UMAP tunes it until they add up to log₂ k.",
+        f"σ sets how slowly {s.ids[i]}'s weights fade. UMAP tunes it until they add up to log₂ k.",
         Equation(weights, target(s), between=(floor, 1e6 * gaps.max())),
         r"\sum_j \exp\left(-\frac{\max(0, d_j - \rho)}{\sigma}\right) = \log_2 k",
         see=[] if len(row.kept) <= HAND_SIZED // 2 else [row_sum(s, i)],
@@ -154,9 +154,7 @@ def u(s: Snapshot, i: int, j: int) -> Derivation:
     elif row.u[j] < 5e-7:
         sentence = f"It is 0 because {other} lies so many σ beyond ρ that its weight has faded away."
     else:
-        sentence = (
-            f"This is how strongly {own} holds on to {other}. The farther past ρ it lies, the more it fades."
-        )
+        sentence = f"This is how strongly {own} holds on to {other}. It fades with the distance past ρ."
     return not_kept(s, i, j) or Derivation(sentence, decayed(s, i, j, sigma(s, i)), DECAY)
 
 
@@ -184,7 +182,7 @@ def w(s: Snapshot, i: int, j: int) -> Derivation:
         chooser = s.ids[i if forward.value else j]
         sentence = f"Only {chooser} gives this pair weight, and one direction is enough for an edge."
     else:
-        sentence = "A pair needs one weight, so the union joins its two directions. It is never below the stronger one."
+        sentence = "A pair needs one weight, so we join its two directions. It is never below the stronger."
     return Derivation(sentence, joined(forward, back), UNION)
 
 
@@ -203,7 +201,7 @@ def _supervised(s: Snapshot, i: int, j: int, plain: Expression) -> Derivation:
         ACROSS_LABELS: "The labels differ, so the edge is weakened a lot: f is exp(−5).",
     }
     return Derivation(
-        f"{why[factors(i)[j]]} Each end then compares it with its own strongest edge, and the two are joined.",
+        f"{why[factors(i)[j]]} Each end then divides it by its strongest edge, and the two are joined.",
         joined(rescaled(i), rescaled(j)),
         UNION,
         see=[u(s, i, j), u(s, j, i)],

@@ -175,7 +175,7 @@ def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
 
 @quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "rival")
 def tsne(s: Snapshot, i: int, j: int) -> Derivation:
-    sentence = f"t-SNE widens a bell curve around {s.ids[i]} to suit the perplexity, then scales the row to sum to 1."
+    sentence = f"t-SNE fits a bell curve around {s.ids[i]} to the perplexity, and makes the row sum to 1."
     if rival_row(s, i, "tsne")[j] < 5e-7:
         sentence = f"It is 0 because nearer points take up all of {s.ids[i]}'s row, which sums to 1."
     formula = r"p = \frac{\exp(-\beta d_j^2)}{\sum_l \exp(-\beta d_l^2)}"

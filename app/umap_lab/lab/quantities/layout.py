@@ -70,7 +70,7 @@ def _unfitted(s: Snapshot, i: int, axis: int) -> Derivation:
         return (used_feature(s, i, f) - feature_mean(s, f)) * term(s, Ref(f"loading_{axis + 1}", (f,)))
 
     return Derivation(
-        f"PCA fits nothing step by step. It weighs each feature of {s.ids[i]} by its loading, and adds them up.",
+        f"PCA takes no steps. It weighs each feature of {s.ids[i]} by its loading, and adds them up.",
         long_sum(part, (values - pca.mean) * pca.loadings[axis]),
         r"\sum_f (x_f - \text{mean}_f) \cdot \text{loading}_f",
     )
@@ -141,9 +141,7 @@ def map_distance(s: Snapshot, i: int, j: int) -> Derivation:
 
 @quantity("Map rank of {1} from {0}", lambda s, i, j: s.row(i).map_rank[j], "map", decimals=0)
 def map_rank(s: Snapshot, i: int, j: int) -> Derivation:
-    sentence = (
-        f"Line up the other points by their distance from {s.ids[i]} on the map. {s.ids[j]} gets this place."
-    )
+    sentence = f"Line up the others by their map distance from {s.ids[i]}. {s.ids[j]} gets this place."
     return ITSELF if i == j else Derivation(sentence, see=[map_distance(s, i, j)])
 
 

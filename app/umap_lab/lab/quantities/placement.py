@@ -107,8 +107,8 @@ def newest_distance(s: Snapshot, j: int) -> Derivation:
 def newest_sigma(s: Snapshot) -> Derivation:
     nearest, *_, farthest = newest_neighbors(s)
     return Derivation(
-        f"{newest_name(s)} gets a σ of its own, and its ρ is 0. As in umap-learn, σ is tuned until the weights "
-        "of all its neighbors but the nearest add up to log₂ k.",
+        f"{newest_name(s)} gets a σ of its own, and its ρ is 0. As in umap-learn, σ is tuned until "
+        "the weights of all its neighbors but the nearest add up to log₂ k.",
         formula=r"\sum_{j > 1} \exp(-d_j / \sigma) = \log_2 k",
         see=[newest_distance(s, nearest), newest_distance(s, farthest), target(s)],
     )

@@ -135,7 +135,7 @@ def kl_term(s: Snapshot, i: int, j: int) -> Derivation:
     return Derivation(
         "The map gives this pair less than its share, and this is what that costs."
         if p.value > q.value
-        else "The map gives this pair more than its share, so its term is not above 0. Other pairs pay for it.",
+        else "The map gives this pair more than its share, so its term is not above 0. Others pay for it.",
         p * ln(p / q),
         r"p \ln\frac{p}{q}",
     )
@@ -164,9 +164,9 @@ def _force(s: Snapshot, i: int, j: int, axis: Callable[..., Value]) -> Derivatio
     if s.settings["exaggeration"] != 1:
         wanted = setting(s, "exaggeration") * wanted
     return Derivation(
-        f"The pair has less of the map's closeness than it should, so {s.ids[j]} pulls {s.ids[i]} toward it."
+        f"The pair has less than its share of closeness, so {s.ids[j]} pulls {s.ids[i]} toward it."
         if tensions(s)[i, j] > 0
-        else f"The pair has more of the map's closeness than it should, so {s.ids[j]} pushes {s.ids[i]} away.",
+        else f"The pair has more than its share of closeness, so {s.ids[j]} pushes {s.ids[i]} away.",
         4 * (wanted - tsne_q(s, i, j)) * (axis(s, j) - axis(s, i)) / (1 + map_distance(s, i, j) ** 2),
         r"\frac{4\,(\alpha p - q)}{1 + D^2} \cdot (\text{its place} - \text{mine})",
     )

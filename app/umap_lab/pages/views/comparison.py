@@ -1,18 +1,20 @@
 """What differs between the current run and another."""
 
 from umap_lab.data.notation import listed
-from umap_lab.lab.changes import changed_neighbors, changed_weights
+from umap_lab.lab.changes import GraphChanges, graph_changes, map_changes
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.quantities import QUANTITIES
-from umap_lab.lab.report import shown
+from umap_lab.lab.report import shown, summaries
 from umap_lab.pages.parts import remark, scrolling, split, stack, table
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
 from umap_lab.pages.views.registry import view
 from umap_lab.teaching.templates import render
 
-MOST_CHANGES = 30
+COUNTS = ("edges", "components")
+SCORES = ("recall", "trustworthiness", "distance_correlation")
+OTHER_DATA = "These two maps are of different data, so their points cannot be compared one by one."
 
 
 def _swap(name: str, gained: list[str], lost: list[str]) -> str:
@@ -20,46 +22,48 @@ def _swap(name: str, gained: list[str], lost: list[str]) -> str:
     return f"{name} {', and '.join(parts)}."
 
 
+def _neighbors(found: GraphChanges) -> str:
+    if not found.changed_points:
+        return "In the data, every point keeps the same neighbors."
+    words = [_swap(*change) for change in found.neighbors]
+    if more := found.changed_points - len(found.neighbors):
+        words.append(f"The neighbors of {more:,} more changed too.")
+    return " ".join(words)
+
+
+def _weights(scene: Scene, found: GraphChanges, caption: str) -> Part:
+    if not found.changed_pairs:
+        return remark("No weight in the graph changed.")
+    s = scene.snapshot
+
+    def now(first: str, second: str) -> str:
+        if first not in s.settings.allowed("point") or second not in s.settings.allowed("point"):
+            return "gone"
+        return scene.number("w", s.dataset.row(first), s.dataset.row(second), bar="graph")
+
+    cells = (
+        [f"{first}, {second}", scene.fixed(was), now(first, second)] for first, second, was in found.weights
+    )
+    count = "1 weight changed" if found.changed_pairs == 1 else f"{found.changed_pairs:,} weights changed"
+    return table(count, [count, f"{caption} w", "w now"], cells)
+
+
 @view("Changes", compares=True)
 def changes(scene: Scene) -> Part:
     s, (caption, other) = scene.snapshot, next(iter(scene.others.items()))
-    names = [
-        "edges",
-        "components",
-        *([] if FEW_POINTS(s.settings) else ["recall", "trustworthiness", "distance_correlation"]),
-    ]
+    few = FEW_POINTS(s.settings) or FEW_POINTS(other.settings)
+    names = summaries(s, summaries(other, COUNTS if few else COUNTS + SCORES))
     summary = table(
         "Summaries",
         ["Summary", caption, "Now"],
-        ([QUANTITIES[n].label, shown(other, n), scene.number(n)] for n in names),
+        ([QUANTITIES[name].label, shown(other, name), scene.number(name)] for name in names),
     )
-    lists = changed_neighbors(other, s)
-    words = [_swap(*change) for change in lists[:MOST_CHANGES]]
-    words += [f"And {len(lists) - MOST_CHANGES:,} more points."] * (len(lists) > MOST_CHANGES)
-
-    def now(first: str, second: str) -> str:
-        present = first in s.ids and second in s.ids
-        return (
-            scene.number("w", s.dataset.row(first), s.dataset.row(second), bar="graph") if present else "gone"
-        )
-
-    weights = changed_weights(other, s)
-    cells = (
-        [f"{first}, {second}", scene.fixed(before), now(first, second)]
-        for first, second, before in weights[:MOST_CHANGES]
-    )
-    count = f"{len(weights):,} weight{'s' * (len(weights) != 1)} changed"
+    graphs, maps = graph_changes(other, s), map_changes(other, s)
+    if graphs is None:
+        return stack(summary, remark(OTHER_DATA))
+    words = stack(summary, remark(maps.sentence) if maps else "", remark(_neighbors(graphs)))
     return split(
-        scrolling(
-            "Changed neighbors",
-            stack(summary, remark(" ".join(words) or "Every point keeps the same neighbors.")),
-        ),
-        scrolling(
-            "Changed weights",
-            table(count, [count, f"{caption} w", "w now"], cells)
-            if weights
-            else remark("No weight changed."),
-        ),
+        scrolling("Changed neighbors", words), scrolling("Changed weights", _weights(scene, graphs, caption))
     )
 
 
