@@ -26,16 +26,19 @@ class Score:
     label: str
     values: Scorer
     needs: tuple[Need, ...]
+    span: tuple[float, float] | None  # A fixed scale, as a share has; None follows the values.
 
 
 SCORES: dict[str, Score] = {}
 
 
-def color_score(name: str, label: str, needs: tuple[Need, ...] = ()) -> Callable[[Scorer], Scorer]:
+def color_score(
+    name: str, label: str, needs: tuple[Need, ...] = (), span: tuple[float, float] | None = None
+) -> Callable[[Scorer], Scorer]:
     """Offer a function's values, one for each point, as a color. Use it in a module of `quantities`."""
 
     def register(values: Scorer) -> Scorer:
-        SCORES[name] = Score(label, values, needs)
+        SCORES[name] = Score(label, values, needs, span)
         return values
 
     return register
@@ -75,6 +78,6 @@ def _sigma(s: "Snapshot") -> Column:
     return s.graph.calibration.sigma
 
 
-@color_score("distance", "Source distance")
+@color_score("distance", "Distance in the data")
 def _distance(s: "Snapshot") -> Column:
     return s.row(s.inspected).distance

@@ -4,6 +4,7 @@ An edit settles the data, then the method's kind, then each part in turn, becaus
 next. The order of the settings within a part, or within the edit, makes no difference.
 """
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
 LAST = "last"  # as a number of iterations: the finished map
+RELEASED_LARGE, RELEASED_EPOCHS = 4000, 400  # Old links to fits of more points count this many iterations.
 RUN = (Role.SOURCE, Role.GRAPH, Role.MAP)
 # Fewer points lower these. They come back with the points.
 COMES_BACK = ("neighbors", "perplexity", "principal_components")
@@ -45,12 +47,23 @@ def is_shape(dataset: Dataset, size: int) -> bool:
     return dataset.name in SHAPES and is_built_in(dataset, size)
 
 
+def _as_released(settings: "Settings", iterations: str) -> str:
+    """A large fit once took more iterations. A link from then opens equally far into today's fit."""
+    allowed = settings.allowed("iterations")
+    last = allowed.values()[-1]
+    is_large = len(settings.prepared.fitted) > RELEASED_LARGE
+    if is_large and re.fullmatch("[0-9]{3}", iterations) and last < int(iterations) <= RELEASED_EPOCHS:
+        return str(allowed.nearest(int(iterations) * last // RELEASED_EPOCHS))
+    return iterations
+
+
 @dataclass(frozen=True)
 class Edit:
     before: "Settings"
     changes: Mapping[str, Any]
     limits: Mapping[str, Allowed]  # A lesson's narrowing
     datasets: Collection[Dataset]  # Data beyond the built-in
+    is_stored: bool = False  # Whether it comes whole from a link or a lesson file, which may be old
 
     def result(self) -> "Settings":
         self._check_names()
@@ -191,6 +204,8 @@ class Edit:
             return None
         if name == "iterations" and given == LAST:
             return allowed.values()[-1]
+        if name == "iterations" and self.is_stored and needs.SAMPLED(new):
+            given = _as_released(new, str(given))
         if name in self.limits:
             given = self.limits[name].read(declaration.label, given)
         return allowed.read(declaration.label, given)

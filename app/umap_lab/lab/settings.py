@@ -161,7 +161,7 @@ class Settings:
         if moved.original is not self.original:
             suitable |= moved.original.opens_with
         suitable = {name: value for name, value in suitable.items() if moved.has(name)}
-        return self.edited({**suitable, **changes}, datasets=datasets)
+        return Edit(self, {**suitable, **changes}, {}, (*self.shelf, *datasets), is_stored=True).result()
 
     def unedited(self) -> "Settings":
         """The same run on the data's own points, with the k that was asked for, at the same iteration."""

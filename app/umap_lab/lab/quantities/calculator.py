@@ -8,6 +8,7 @@ from umap_lab.core.curve import SOFTENING, target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Expression, exp, largest, ln
+from umap_lab.lab.needs import UMAP
 from umap_lab.lab.quantities.graph import UNION, joined
 from umap_lab.lab.quantities.layout import MEMBERSHIP, PAIR_LOSS, b, divergence, odds, softened
 from umap_lab.lab.quantities.registry import Derivation, quantity, setting
@@ -65,6 +66,7 @@ def calc_w(s: Snapshot) -> Derivation:
     "D to the power 2b",
     lambda s: (s.settings.scratch.pair_distance**2 + SOFTENING) ** s.curve.b,
     "calculator_curve",
+    needs=(UMAP,),
 )
 def calc_power(s: Snapshot) -> Derivation:
     return Derivation(
@@ -78,6 +80,7 @@ def calc_power(s: Snapshot) -> Derivation:
     "The dashed curve",
     lambda s: target_curve(np.array(s.settings.scratch.pair_distance), s.settings["min_dist"]),
     "calculator_curve",
+    needs=(UMAP,),
 )
 def calc_target(s: Snapshot) -> Derivation:
     return Derivation(
@@ -87,7 +90,7 @@ def calc_target(s: Snapshot) -> Derivation:
     )
 
 
-@quantity("The pair's q", lambda s: 1 / (1 + _odds(s)), "calculator_curve")
+@quantity("The pair's q", lambda s: 1 / (1 + _odds(s)), "calculator_curve", needs=(UMAP,))
 def calc_q(s: Snapshot) -> Derivation:
     if s.settings.scratch.pair_q is not None:
         return Derivation("You set q by hand. On a real map it follows from the distance.")
@@ -98,7 +101,7 @@ def calc_q(s: Snapshot) -> Derivation:
     )
 
 
-@quantity("Attractive half", lambda s: rel_entr(_weight(s), 1 / (1 + _odds(s))), "calculator")
+@quantity("Attractive half", lambda s: rel_entr(_weight(s), 1 / (1 + _odds(s))), "calculator", needs=(UMAP,))
 def calc_pull(s: Snapshot) -> Derivation:
     if not (weight := calc_w(s)).value:
         return Derivation("It is 0 because w is 0: nothing pulls a pair with no edge.", see=[weight])
@@ -107,7 +110,12 @@ def calc_pull(s: Snapshot) -> Derivation:
     )
 
 
-@quantity("Repulsive half", lambda s: rel_entr(1 - _weight(s), _odds(s) / (1 + _odds(s))), "calculator")
+@quantity(
+    "Repulsive half",
+    lambda s: rel_entr(1 - _weight(s), _odds(s) / (1 + _odds(s))),
+    "calculator",
+    needs=(UMAP,),
+)
 def calc_push(s: Snapshot) -> Derivation:
     if (weight := calc_w(s)).value == 1:
         return Derivation("It is 0 because w is 1: nothing pushes such a pair apart.", see=[weight])
@@ -121,7 +129,7 @@ def calc_push(s: Snapshot) -> Derivation:
     )
 
 
-@quantity("The pair's loss", lambda s: loss.pair_loss(_weight(s), _odds(s)), "calculator")
+@quantity("The pair's loss", lambda s: loss.pair_loss(_weight(s), _odds(s)), "calculator", needs=(UMAP,))
 def calc_loss(s: Snapshot) -> Derivation:
     worked = divergence(calc_w(s), calc_q(s), _worked_odds(s))
     sentence = (
