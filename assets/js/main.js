@@ -14,6 +14,7 @@ import { createRegions } from "./regions.js";
 import { createSliders } from "./sliders.js";
 import { createStorage } from "./storage.js";
 import { createTaps } from "./taps.js";
+import { createUpload } from "./upload.js";
 
 export function createLab(model, container, { markup, plotSetup }) {
   container.innerHTML = markup;
@@ -71,6 +72,7 @@ export function createLab(model, container, { markup, plotSetup }) {
   lab.plots = createPlots(lab);
   createActions(lab, createTaps(lab));
   createKeys(lab);
+  createUpload(lab);
   if (lab.ownsPage) {
     lab.storage = createStorage(lab);
     createProgressFile(lab);

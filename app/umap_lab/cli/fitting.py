@@ -2,19 +2,17 @@
 
 import json
 import sys
-from argparse import BooleanOptionalAction, Namespace
-from dataclasses import replace
+from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from umap_lab.cli.arguments import Parser, command
 from umap_lab.cli.output import check_output
+from umap_lab.cli.tables import DATA_HELP, add_table_options, dataset_of, input_paths
 from umap_lab.core.types import InputError
 
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
-
-TABLE_OPTIONS = ("id", "label", "ignore", "feature", "drop_missing", "decimal", "header")
 
 
 def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: str) -> None:
@@ -32,24 +30,12 @@ def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: st
         "--standardize", action="store_const", const="yes", help="scale each feature to standard deviation 1"
     )
     sub.add_argument("--size", metavar="N", help="the number of points of a built-in shape")
-    table = sub.add_argument_group("reading a table file")
-    table.add_argument("--id", metavar="COLUMN", help="the column of ids")
-    table.add_argument("--label", metavar="COLUMN", help="the column of labels")
-    table.add_argument("--ignore", action="append", metavar="COLUMN", help="leave a column out")
-    table.add_argument(
-        "--feature", action="append", metavar="COLUMN", help="use a column that looks like ids"
-    )
-    table.add_argument(
-        "--drop-missing", action="store_const", const=True, help="drop rows with missing values"
-    )
-    table.add_argument("--decimal", choices=[".", ","], help="the decimal mark")
-    table.add_argument("--header", action=BooleanOptionalAction, help="whether there is a header row")
+    sub.add_argument("--principal-components", metavar="N", help="first reduce the features to N components")
+    add_table_options(sub)
 
 
 def add_inspect_options(sub: Parser) -> None:
-    sub.add_argument(
-        "data", nargs="?", default="two-groups", metavar="DATA", help="a built-in name or a table file"
-    )
+    sub.add_argument("data", nargs="?", default="two-groups", metavar="DATA", help=DATA_HELP)
     add_fit_options(sub, neighbors=3, min_dist=0.2, convention="paper")
     sub.add_argument("--iterations", metavar="I", help="the step to show, 0 to 200 (default 0)")
     sub.add_argument("--point", metavar="ID", help="inspect this point, and derive its numbers")
@@ -60,70 +46,91 @@ def add_inspect_options(sub: Parser) -> None:
 def inspect(options: Namespace) -> None:
     """Print what the page shows for a full-pair fit."""
     from umap_lab.lab import report
-    from umap_lab.lab.settings import FULL_PAIR_LIMIT
+    from umap_lab.lab.needs import MOST_PLACED
     from umap_lab.lab.snapshot import Snapshot
 
     settings = settings_of(options)
-    if len(settings.dataset) > FULL_PAIR_LIMIT:
-        count = f"{len(settings.dataset):,}"
+    if (count := len(settings.dataset)) > MOST_PLACED:
         raise InputError(
-            f"The full-pair solver takes up to {FULL_PAIR_LIMIT} points, not {count}. Use umap-lab embed."
+            f"The full-pair solver takes up to {MOST_PLACED} points, not {count:,}. Use umap-lab embed."
         )
     snapshot = Snapshot(settings)
-    print(
-        json.dumps(report.as_json(snapshot))
-        if options.json
-        else report.as_text(snapshot, options.point is not None)
-    )
+    if options.json:
+        print_advice(settings)  # The text has it among its findings.
+        print(json.dumps(report.as_json(snapshot)))
+    else:
+        print(report.as_text(snapshot, options.point is not None))
 
 
 def add_embed_options(sub: Parser) -> None:
-    sub.add_argument("data", metavar="DATA", help="a built-in name or a table file")
+    sub.add_argument("data", metavar="DATA", help=DATA_HELP)
+    sub.add_argument("--method", choices=["umap", "tsne", "pca"], default="umap", help="default umap")
     add_fit_options(sub, neighbors=15, min_dist=0.1, convention="umap-learn")
+    sub.add_argument("--perplexity", metavar="P", help="for t-SNE (default 30)")
+    sub.add_argument("--exaggeration", metavar="E", help="for t-SNE (default 1)")
+    sub.add_argument("--start", metavar="spectral|pca|random", help="default spectral, and pca for t-SNE")
     sub.add_argument("--seed", metavar="N", help="default 0")
     sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the CSV file to write")
 
 
 @command("embed", add_embed_options)
 def embed(options: Namespace) -> None:
-    """Make a sampled fit, and write its map as CSV."""
+    """Make a map by UMAP, t-SNE or PCA, and write it as CSV."""
     from umap_lab.lab.report import map_csv
+    from umap_lab.lab.settings import LAST
     from umap_lab.lab.snapshot import Snapshot
 
-    check_output(options.output, Path(options.data))
-    settings = settings_of(options).edited({"solver": "sampled", "start": "spectral"})
+    check_output(options.output, *input_paths(options))
+    if options.method == "umap":
+        options.solver, options.start = "sampled", options.start or "spectral"
+    elif options.method == "pca":
+        options.seed = None  # PCA draws no random numbers, so every seed gives this map.
+    settings = settings_of(options)
+    settings = settings.edited({"iterations": LAST})
+    print_advice(settings)
     options.output.write_text(map_csv(Snapshot(settings)), encoding="utf-8", newline="")
-    print(
-        f"Wrote {len(settings.dataset):,} points to {options.output}, with {settings.neighbors} neighbors.",
-        file=sys.stderr,
+    how = (
+        f"with {settings['neighbors']} neighbors"
+        if options.method == "umap"
+        else f"by {settings.method.title}"
     )
+    print(f"Wrote {len(settings.dataset):,} points to {options.output}, {how}.", file=sys.stderr)
 
 
 def settings_of(options: Namespace) -> "Settings":
-    from umap_lab.data.catalogue import LABELS
-    from umap_lab.data.notation import listed
-    from umap_lab.lab.settings import FIELDS, Settings
+    """The command's defaults, fitted to the data, and then what the user has typed."""
+    from umap_lab.lab.settings import SETTINGS, Settings
 
-    given = {name: value for name, value in vars(options).items() if name in FIELDS and value is not None}
-    base = Settings(data="", **options.defaults)  # Choosing the data then fits the defaults to its rows.
-    if options.data not in LABELS:
-        if not Path(options.data).exists():
-            raise InputError(f"{options.data} is neither a file nor one of {listed([*LABELS], 30, 'or')}.")
-        from umap_lab.data.table import OWN, Choices, read_file
+    given = {name: value for name, value in vars(options).items() if name in SETTINGS and value is not None}
+    given["data"] = dataset_of(options)
+    first = {name: given.pop(name) for name in ("data", "size", "method") if name in given}
+    opens_with = Settings().edited({"data": first["data"]}).original.opens_with
+    needed = {name: opens_with[name] for name in ("metric", "size") if name in opens_with}
+    convention = given.get("convention", options.defaults["convention"])
+    settings = Settings().edited({**needed, **first, "convention": convention})
+    for name in ("neighbors", "min_dist"):
+        if settings.has(name):
+            given.setdefault(name, settings.allowed(name).nearest(options.defaults[name]))
+    for name in given:
+        if not settings.has(name) or (name == "perplexity" and settings["method"] != "tsne"):
+            raise InputError(f"{settings.method.title} has no use for --{name.replace('_', '-')}.")
+    return settings.edited(given)
 
-        o = options
-        choices = Choices(
-            o.id,
-            o.label,
-            (*(o.ignore or ()),),
-            (*(o.feature or ()),),
-            bool(o.drop_missing),
-            o.decimal,
-            o.header,
+
+def print_advice(settings: "Settings") -> None:
+    from umap_lab.data.advice import USUAL_COMPONENTS, WIDE, dominant_feature
+
+    data = settings.dataset
+    if data.is_distances:
+        return
+    if settings["standardize"] == "no" and (dominant := dominant_feature(data.points, data.features)):
+        print(
+            f"One feature dominates: {dominant} If that comes only from its units, add --standardize.",
+            file=sys.stderr,
         )
-        reading = read_file(Path(options.data), choices)
-        print(*reading.report, sep="\n", file=sys.stderr)
-        base, given["data"] = replace(base, shelf=(reading.dataset,)), OWN
-    elif any(getattr(options, name) is not None for name in TABLE_OPTIONS):
-        raise InputError(f"{options.data} is built in, so the options for reading a table do not apply.")
-    return base.edited(given)
+    if len(data.features) > WIDE and not settings["principal_components"] and settings["method"] != "pca":
+        print(
+            f"With {len(data.features):,} features, --principal-components {USUAL_COMPONENTS} "
+            "makes the fit quicker and less noisy.",
+            file=sys.stderr,
+        )

@@ -20,8 +20,10 @@ from umap_lab.data.table.table import MARK_NAMES, Table, on_lines
 MOST_COLORS = 100  # More columns of numbers than this, beside principal components, are what those measure.
 
 
-def assemble(table: Table, choices: Choices) -> tuple[Dataset, list[str]]:
-    roles = find_roles(table, choices)
+def assemble(
+    table: Table, choices: Choices, roles: Mapping[str, Role] | None = None
+) -> tuple[Dataset, list[str]]:
+    roles = roles or find_roles(table, choices)
     if not having(roles, "feature"):
         raise NeedsChoice(f"{table.name} has no column of numbers to use as a feature.", "features", "header")
     features = _matrix(table, having(roles, "feature"))

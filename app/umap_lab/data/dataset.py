@@ -1,18 +1,17 @@
 """A table of source points."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from threading import Condition
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from propcache import cached_property
 
 from umap_lab.core.graph import check_points
 from umap_lab.core.types import Floats, Indices, InputError, Points, dense
 from umap_lab.data.notation import quoted
+from umap_lab.data.results import Results
 
 HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every one.
 OWN = "own"  # The name of all data that a user brings, so that no link carries a file's name
@@ -73,6 +72,10 @@ class Dataset:
         if isinstance(self.points, np.ndarray):
             self.points.flags.writeable = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What is remembered stays in the process that computed it."""
+        return {entry.name: getattr(self, entry.name) for entry in fields(self)}
+
     def __len__(self) -> int:
         return self.points.shape[0]
 
@@ -131,13 +134,11 @@ class Dataset:
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Compute a result once for all learners. It is kept on the data, and so goes when an upload goes."""
-        return self._results(key, compute)
+        return self._results.remember(key, compute)
 
     @cached_property
-    def _results(self) -> Callable[[Hashable, Callable[[], Any]], Any]:
-        room = min(128, max(12, 40_000 // len(self)))
-        remembered = cached(LRUCache(room), key=lambda key, _: key, condition=Condition())
-        return remembered(lambda _, compute: compute())
+    def _results(self) -> Results:
+        return Results([self, *vars(self).values()])
 
 
 def matching(names: Iterable[str], typed: str, most: int = 12) -> list[str]:

@@ -1,12 +1,13 @@
 """Reads a user's files as a data set. pandas and the other readers are loaded only when that happens."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from umap_lab.core.types import InputError, Progress, no_progress, stage
-from umap_lab.data.choices import AUTOMATIC, Choices
-from umap_lab.data.dataset import Dataset
+from umap_lab.data.choices import AUTOMATIC, Choices, NeedsChoice
+from umap_lab.data.dataset import OWN, Dataset
 from umap_lab.data.limits import MAX_BYTES, MAX_H5AD_BYTES, check_bytes
 
 if TYPE_CHECKING:
@@ -35,6 +36,57 @@ class File:
 class Reading:
     dataset: Dataset
     report: tuple[str, ...]  # What was read as what, in sentences
+
+
+Files = Mapping[str, File]  # The "data", and perhaps a "map" and further "columns"
+
+
+@dataclass(frozen=True)
+class FoundColumn:
+    name: str
+    role: str
+    example: str
+
+
+@dataclass(frozen=True)
+class Examined:
+    """A reading, or what stopped it, with the columns as far as they were found."""
+
+    columns: tuple[FoundColumn, ...] = ()
+    reading: Reading | None = None
+    cause: str = ""
+    remedies: tuple[str, ...] = ()
+    dominant_feature: str = ""
+
+    @property
+    def problem(self) -> str:
+        return self.worded({})
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        return NeedsChoice(self.cause, *self.remedies).worded(names) if self.remedies else self.cause
+
+
+def examine(files: Files, choices: Choices, progress: Progress = no_progress) -> Examined:
+    """Like `read`, for a page that shows a problem beside the choices that can mend it."""
+    from umap_lab.data.advice import dominant_feature
+    from umap_lab.data.assembly import assemble
+    from umap_lab.data.table.roles import find_roles
+
+    columns: tuple[FoundColumn, ...] = ()
+    try:
+        table, choices = joined_table(
+            files["data"], choices, files.get("map"), files.get("columns"), progress
+        )
+        roles = find_roles(table, choices)
+        columns = tuple(FoundColumn(name, role, table.example(name)) for name, role in roles.items())
+        progress(0.95)
+        data, report = assemble(table, choices, roles)
+    except NeedsChoice as error:
+        return Examined(columns, cause=error.cause, remedies=error.remedies)
+    except InputError as error:
+        return Examined(columns, cause=str(error))
+    dominant = "" if data.is_distances else dominant_feature(data.points, data.features)
+    return Examined(columns, Reading(data, tuple(report)), dominant_feature=dominant)
 
 
 def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:
@@ -81,4 +133,4 @@ def with_map_file(data: Dataset, own_map: File) -> Reading:
     from umap_lab.data.joining import matched_map
 
     positions, report = matched_map(data.ids, table_in(own_map))
-    return Reading(with_positions(data, positions, own_map.name), (report,))
+    return Reading(replace(with_positions(data, positions, own_map.name), name=OWN, opens_with={}), (report,))

@@ -1,64 +1,92 @@
-"""A learner's own table, held by their open page alone."""
+"""A learner's own files. The server holds them for one open page; that tab's browser can send them again."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from umap_lab.core.types import InputError
-from umap_lab.data.table import (
-    MAX_BYTES,
-    MAX_FEATURES,
-    MAX_ROWS,
-    Choices,
-    Reading,
-    Table,
-    column_names,
-    interpret,
-    parse,
-)
+from umap_lab.data.choices import AUTOMATIC, Choices
+from umap_lab.data.dataset import OWN, Dataset
+from umap_lab.data.limits import check_bytes
+from umap_lab.data.reading import Examined, File, Files
+from umap_lab.lab.links import write_settings
+from umap_lab.lab.settings import Settings
 
-LIMITS = f"{MAX_ROWS:,} rows, {MAX_FEATURES:,} features and {MAX_BYTES // 2**20} MB"
-OPTIONS = re.compile(r" \(--[a-z, -]+\)")  # of the command line; the page has controls in their place
+KEPT = "tab:upload"  # Only this tab sees it, and it ends with the tab.
+INTERRUPTED = "The upload was interrupted. Choose the file again."
 
 
-@dataclass
-class Upload:
+@dataclass(frozen=True)
+class Arriving:
+    """A file that comes in pieces."""
+
     name: str
     size: int
-    received: bytearray = field(default_factory=bytearray)
-    table: Table | None = None
-    choices: Choices = field(default_factory=Choices)
-    columns: tuple[str, ...] = ()
-    reading: Reading | None = None
-    problem: str = ""
+    pieces: tuple[bytes, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.size > MAX_BYTES:
-            raise InputError(
-                f"{self.name} has {self.size / 2**20:,.1f} MB; the limit is {MAX_BYTES // 2**20} MB."
-            )
+        check_bytes(self.name, self.size)
 
-    def receive(self, offset: int, piece: bytes) -> bool:
-        """Take the next piece, and say whether it was the last."""
-        if offset != len(self.received) or offset + len(piece) > self.size:
-            raise InputError("The upload was interrupted. Choose the file again.")
-        self.received += piece
-        if len(self.received) < self.size:
-            return False
-        content, self.received = bytes(self.received), bytearray()
-        self.table = parse(content, self.name)
-        return True
+    def with_piece(self, offset: int, piece: bytes) -> "Arriving":
+        if offset != sum(map(len, self.pieces)) or offset + len(piece) > self.size:
+            raise InputError(INTERRUPTED)
+        return Arriving(self.name, self.size, (*self.pieces, piece) if piece else self.pieces)
 
-    def picked_role(self, column: str) -> str:
-        c = self.choices
-        picked = {"id": [c.id], "label": [c.label], "ignored": c.ignore, "feature": c.features}
-        return next((role for role, columns in picked.items() if column in columns), "auto")
+    def file(self) -> File:
+        content = b"".join(self.pieces)
+        if len(content) != self.size:
+            raise InputError(INTERRUPTED)
+        return File(self.name, content)
 
-    def read(self, choices: Choices) -> None:
-        """Apply the learner's choices. A problem is kept, to be shown beside the choices that can mend it."""
-        assert self.table
-        self.choices, self.reading, self.problem = choices, None, ""
-        try:
-            self.columns = column_names(self.table, choices)
-            self.reading = interpret(self.table, choices)
-        except InputError as error:
-            self.problem = OPTIONS.sub("", str(error))
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    files: Files = field(default_factory=dict)
+    choices: Choices = AUTOMATIC
+    examined: Examined | None = None
+    readings: Mapping[Dataset, Choices] = field(
+        default_factory=dict
+    )  # Of these files; a pin may use an old one.
+    arriving: Mapping[str, Arriving] = field(default_factory=dict)
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.examined.reading.dataset if self.examined and self.examined.reading else None
+
+
+class KeptRun(BaseModel):
+    settings: dict[str, str]
+    choices: Choices | None  # How the upload was read for this run; None for other data
+
+
+class Kept(BaseModel):
+    """All that brings an upload back, but for the files themselves."""
+
+    format: Literal[1]
+    name: str
+    choices: Choices
+    current: KeptRun | None  # None while no run uses the upload
+    pins: list[KeptRun] = Field(max_length=3)
+
+
+def kept_in_tab(upload: Upload | None, current: Settings, pins: tuple[Settings, ...]) -> dict[str, str]:
+    """For a screen's `stored`. It is no part of a page's progress, which a class would keep."""
+    if upload is None or not upload.files:
+        return {}
+
+    def kept(run: Settings) -> KeptRun | None:
+        choices = upload.readings.get(run.original)
+        is_former_upload = run["data"] == OWN and choices is None
+        return None if is_former_upload else KeptRun(settings=write_settings(run), choices=choices)
+
+    in_use = any(run.original in upload.readings for run in (current, *pins))
+    entry = Kept(
+        format=1,
+        name=upload.files["data"].name,
+        choices=upload.choices,
+        current=kept(current) if in_use else None,
+        pins=[run for pin in pins if in_use and (run := kept(pin))],
+    )
+    return {KEPT: entry.model_dump_json()}

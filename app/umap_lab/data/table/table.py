@@ -45,6 +45,14 @@ class Table:
     def place(self, row: int) -> str:
         return f"{self.line_word.capitalize()} {self.lines[row]}"
 
+    def example(self, name: str) -> str:
+        if name in self.matrices:
+            return f"{len(self.matrices[name].names):,} numbers a row"
+        cells = [
+            f"{cell:g}" if isinstance(cell, float) else tidy(str(cell)) for cell in self.columns[name][:3]
+        ]
+        return ", ".join(cells)[:60]
+
     def texts(self, name: str) -> NDArray[np.object_]:
         """A column as names, in which the number 3.0 is "3"."""
         if name in self.matrices:

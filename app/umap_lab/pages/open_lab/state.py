@@ -19,7 +19,7 @@ from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Stored, action, 
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen, piece
 from umap_lab.pages.stage_page import Looking, StagePage
-from umap_lab.pages.upload import Upload
+from umap_lab.pages.upload import Upload, kept_in_tab
 from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import Course
 
@@ -50,7 +50,6 @@ class OpenLab(StagePage):
     datasets: tuple[Dataset, ...] = ()  # The lessons' and the learner's, beside the built-in ones
     tool: str = "data"
     upload: Upload | None = None
-    arriving: Upload | None = None
     is_stand_in: bool = False  # Opened in place of a bad link: until it is used, earlier work stays stored.
 
     @classmethod
@@ -128,7 +127,8 @@ class OpenLab(StagePage):
             chosen=self.open_tool,
             content=TOOLS[self.open_tool].draw(self, scene),
         )
-        return self.stage(scene, "Open lab").showing(guide=guide)
+        screen = self.stage(scene, "Open lab").showing(guide=guide)
+        return replace(screen, stored=kept_in_tab(self.upload, self.current, self.pins))
 
     def _views(self, needs_source: bool) -> tuple[str, ...]:
         """The data itself is shown where it can be drawn as it is, and where there is room for it."""

@@ -1,0 +1,96 @@
+// A learner's own files: send them in pieces, and send them again whenever the server has lost them.
+import { keepFiles, keptFiles } from "./kept_files.js";
+
+const PIECE = 2 * 2 ** 20;
+const KEPT = "tab:upload"; // The settings and pins that go with the files
+const NOT_KEPT = "This browser cannot keep your file, so you will have to choose it again after a reload.";
+const UNREADABLE = "The file could not be read. It may have been moved or changed, so choose it again.";
+
+function base64Of(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+export function createUpload(lab) {
+  const { root } = lab;
+  let files = {}; // By slot: data, map and columns
+  let resumable = null; // Set from a visit's start until its open lab has the files back
+  let queue = Promise.resolve();
+
+  // Two files must not be on their way at once.
+  function inTurn(work) {
+    queue = queue.then(work).catch(() => {
+      lab.busy(null);
+      lab.tell(UNREADABLE);
+    });
+  }
+
+  async function sendFile(slot, file) {
+    let offset = 0;
+    do {
+      lab.busy({ stage: "Sending your data", done: offset / (file.size || 1) });
+      const piece = await base64Of(file.slice(offset, offset + PIECE));
+      const answer = await lab.send({ do: "send_piece", slot, name: file.name, size: file.size, offset, piece });
+      if (!answer.partial) return false;
+      offset += PIECE;
+    } while (offset < file.size);
+    return true;
+  }
+
+  async function keep(newFiles) {
+    files = newFiles;
+    if (lab.ownsPage) await keepFiles(files).catch(() => lab.tell(NOT_KEPT));
+  }
+
+  async function open(slot, file) {
+    resumable = null;
+    if (!(await sendFile(slot, file))) return;
+    const answer = await lab.send({ do: "open_file", slot });
+    if (!answer.refused) await keep(slot === "data" ? { data: file } : { ...files, [slot]: file });
+  }
+
+  async function resume(visit) {
+    for (const [slot, file] of Object.entries(files)) if (!(await sendFile(slot, file))) return false;
+    const answer = await lab.send({ do: "resume_upload", ...visit });
+    return !answer.refused;
+  }
+
+  const showsLab = () => lab.moment.includes("explore/");
+
+  async function resumeIfLost() {
+    const visit = resumable;
+    if (!visit || !showsLab()) return;
+    resumable = null;
+    // A teacher's hold may come between the pieces. Then try again when the lab is back.
+    if (files.data && !(await resume(visit)) && !showsLab()) resumable = visit;
+  }
+
+  async function takeKeptFiles() {
+    files = await keptFiles().catch(() => ({}));
+  }
+
+  if (lab.ownsPage) inTurn(takeKeptFiles);
+  lab.on("sending", (action) => {
+    if (action.do === "open" && action.stored[KEPT]) resumable = { kept: action.stored[KEPT], query: action.query };
+  });
+  lab.on("settled", () => resumable && inTurn(resumeIfLost));
+  lab.on("frame", ({ forgotten }) => {
+    if (!forgotten) return;
+    lab.storage?.keep(KEPT, "");
+    inTurn(() => keep({}));
+  });
+
+  root.addEventListener("change", ({ target }) => {
+    const [file] = target.files ?? [];
+    if (!target.dataset.upload || !file) return;
+    inTurn(() => open(target.dataset.upload, file));
+    target.value = ""; // So that choosing the same file again counts as a change
+  });
+  root.addEventListener("submit", ({ target }) => {
+    if (target.id === "paste-table") inTurn(() => open("data", new File([target.elements.table.value], "Pasted table")));
+  });
+}

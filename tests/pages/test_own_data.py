@@ -1,0 +1,129 @@
+"""A learner's own files, in the open lab."""
+
+import base64
+import gc
+import weakref
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pages.visiting import SITE, do, text, visit
+
+from umap_lab.core.types import InputError
+from umap_lab.data.choices import AUTOMATIC
+from umap_lab.data.limits import MAX_BYTES
+from umap_lab.data.reading import File, examine
+from umap_lab.pages.opened import OpenedSite
+from umap_lab.pages.page import Visit
+from umap_lab.pages.upload import KEPT, Upload
+
+LAB = "?lesson=explore"
+TABLE = "name,secret,b,c\n<img src=x>,1,9,4\nBo,2,7,1\nCy,4,8,8\nDi,8,1,2\nEd,9,3,3\nFay,3,3,7\n"
+
+
+def send(visitor, content, slot="data"):
+    content = content.encode()
+    for offset in range(0, len(content) or 1, 50_000):
+        piece = base64.b64encode(content[offset : offset + 50_000]).decode()
+        do(
+            visitor,
+            "send_piece",
+            slot=slot,
+            name="<b>mine.csv",
+            size=len(content),
+            offset=offset,
+            piece=piece,
+        )
+
+
+def upload(visitor, content=TABLE, slot="data"):
+    do(visitor, "show_tool", tool="own")
+    send(visitor, content, slot)
+    return do(visitor, "open_file", slot=slot)
+
+
+def tuned():
+    upload(visitor := visit(LAB))
+    for name, value in {"neighbors": 4, "min_dist": 0.5, "standardize": "yes"}.items():
+        do(visitor, "edit", name=name, value=str(value))
+    return visitor
+
+
+def test_an_upload_stays_text_and_private():
+    upload(visitor := visit(LAB))
+    screen = visitor.render()
+    html = "".join(screen.regions.values())
+    assert "&lt;img src=x&gt;" in html and "<img src=x>" not in html and "<b>mine" not in html
+    assert (screen.link, screen.address) == ("", LAB)
+    assert "mine" not in str(visitor.page.progress())
+    assert [key for key, value in screen.stored.items() if "mine" in value] == [KEPT]
+
+
+def test_an_unreadable_file_leaves_the_last_one():
+    before = (visitor := tuned()).page
+    assert "is empty" in upload(visitor, "").notice
+    assert (visitor.page.current, visitor.page.upload.files) == (before.current, before.upload.files)
+    with pytest.raises(InputError, match="larger than"):
+        do(visitor, "send_piece", slot="data", name="a", size=MAX_BYTES + 1, offset=0, piece="")
+
+
+def test_an_upload_goes_with_its_page():
+    (visitor := tuned()).render()
+    data = weakref.ref(visitor.page.current.original)
+    del visitor
+    gc.collect()
+    assert data() is None
+
+
+def test_reading_again_keeps_the_settings():
+    do(visitor := tuned(), "read_columns", roles=["", "ignored"])
+    now = visitor.page.current
+    assert now.dataset.features == ("b", "c")
+    assert (now["neighbors"], now["min_dist"], now["standardize"]) == (4, 0.5, "yes")
+
+
+def test_a_problem_is_shown_beside_what_mends_it():
+    upload(visitor := visit(LAB), TABLE.replace("Bo,2", "Bo,NA"))
+    assert "missing on line 3" in text(visitor, "guide") and "--" not in text(visitor, "guide")
+    do(visitor, "read_columns", drop_missing=True)
+    assert len(visitor.page.current.dataset) == 5
+
+
+def test_a_long_fit_waits_until_the_columns_have_been_seen():
+    rows = np.random.default_rng(0).integers(99, size=(400, 600))
+    upload(visitor := visit(LAB), "\n".join(",".join(map(str, row)) for row in rows))
+    assert visitor.page.current["data"] == "two-groups"
+    assert "50 principal components" in text(visitor, "guide")
+    do(visitor, "read_columns", roles=["label"], then="map", components=True)
+    now = visitor.page.current
+    assert (len(now.dataset.features), now["principal_components"]) == (599, 50)
+
+
+def test_a_map_from_a_second_file_is_shown_as_given():
+    upload(visitor := tuned(), "x,y\n" + "".join(f"{n}.5,{n * n}\n" for n in range(6)), "map")
+    assert (visitor.page.current["method"], visitor.page.current["standardize"]) == ("given", "yes")
+    assert "Your map" in text(visitor, "views")
+
+
+def test_the_tab_brings_back_the_settings_and_each_pin_as_it_was_read():
+    visitor = tuned()
+    visitor.page = replace(visitor.page, pins=(visitor.page.current,))
+    do(visitor, "read_columns", roles=["", "ignored"])
+    kept = visitor.render().stored[KEPT]
+
+    send(again := visit(LAB), TABLE)
+    do(again, "resume_upload", kept=kept, query=LAB)
+    assert again.page.current.as_text() == visitor.page.current.as_text()
+    assert [len(run.dataset.features) for run in (again.page.current, *again.page.pins)] == [2, 3]
+
+    send(linked := visit("?data=bridge"), TABLE)
+    do(linked, "resume_upload", kept=kept, query="?data=bridge")
+    assert linked.page.current["data"] == "bridge" and "own" in [data.name for data in linked.page.datasets]
+
+
+def test_an_opened_file_is_the_lab_of_every_visit_and_keeps_each_tabs_settings():
+    files = {"data": File("mine.csv", TABLE.encode())}
+    site = OpenedSite(SITE.course, Upload(files, AUTOMATIC, examine(files, AUTOMATIC)), {})
+    do(first := site.open(Visit("", {})), "edit", name="neighbors", value="5")
+    assert site.open(Visit(LAB, first.render().stored)).page.current == first.page.current
+    assert site.open(Visit("", {})).page.current["neighbors"] == 3
