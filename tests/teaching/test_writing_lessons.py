@@ -7,9 +7,11 @@ import pytest
 
 from umap_lab.core.types import InputError
 from umap_lab.lab.allowed import Options
+from umap_lab.lab.colors import SCORES
+from umap_lab.lab.placed import FORMS
 from umap_lab.lab.quantities import QUANTITIES, WHOLES
 from umap_lab.lab.quantities.registry import NUMERIC_SETTINGS
-from umap_lab.lab.settings import FIELDS, Settings
+from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.pages.checking import problems_of
 from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import lesson_paths, load_lesson
@@ -60,13 +62,14 @@ def test_every_key_is_listed():
 
 
 def test_every_setting_is_listed_with_its_options():
-    assert first_column(section("Settings")) == set(FIELDS)
-    settings, words = Settings().opened({"data": "blobs"}), code_in(section("Settings").replace('"', ""))
+    assert first_column(section("Settings")) == SETTINGS.keys() - {"retired"}  # The lab keeps that one.
+    settings, words = Settings().edited_to_suit({"data": "blobs"}), code_in(section("Settings").replace('"', ""))
     usage = (Path(__file__).parents[2] / "docs" / "usage.md").read_text(encoding="utf-8")
     words |= code_in(usage.split("`DATA` is")[1])
-    for name in FIELDS.keys() - {"point"}:
-        if isinstance(allowed := settings.allowed(name), Options):
+    for name in SETTINGS.keys() - {"point", "color", *FORMS}:
+        if settings.has(name) and isinstance(allowed := settings.allowed(name), Options):
             assert set(allowed.values()) <= words
+    assert SCORES.keys() <= words
 
 
 def test_every_view_is_listed():
@@ -74,7 +77,7 @@ def test_every_view_is_listed():
 
 
 def test_every_quantity_is_listed_with_its_arguments():
-    kinds = {"i": "point", "j": "point", "c": "class", "e": "class", "f": "feature"}
+    kinds = {"i": "point", "j": "point", "c": "class", "e": "class", "f": "feature", "g": "measured"}
     entries = (re.findall(r"\w+", entry) for entry in first_column(section("Quantities")))
     listed = {(name, *map(kinds.get, letters)) for name, *letters in entries}
     computed = {(name, *entry.kinds) for name, entry in QUANTITIES.items() if name not in NUMERIC_SETTINGS}

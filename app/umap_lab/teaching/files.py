@@ -30,11 +30,11 @@ IMAGE_TYPES = {
 TABLE_KEYS = {  # The table reader's choices, and the keys that make them
     "id": "id_column",
     "label": "label_column",
-    "ignore": "ignore",
+    "color": "color_columns",
+    "map": "map_columns",
     "features": "feature_columns",
     "drop_missing": "drop_missing = true",
-    "decimal": "decimal",
-    "header": "header",
+    **{key: key for key in ("ignore", "decimal", "header", "transpose", "distances", "sheet")},
 }
 
 
@@ -66,6 +66,11 @@ def read_dataset(name: str, entry: TableFile, files: Files) -> tuple[Dataset, li
         drop_missing=entry.drop_missing,
         decimal=entry.decimal,
         header=entry.header,
+        color=tuple(entry.color_columns),
+        map=None if entry.map_columns is None else tuple(entry.map_columns),
+        transpose=entry.transpose,
+        distances=entry.distances,
+        sheet=entry.sheet,
     )
     try:
         reading = read(File(PurePosixPath(entry.file).name, _content(entry.file, files)), choices)

@@ -77,6 +77,11 @@ class TableFile(Keys):
     drop_missing: bool = False
     decimal: Literal[".", ","] | None = None
     header: bool | None = None
+    color_columns: list[str] = []
+    map_columns: list[str] | None = None
+    transpose: bool | None = None
+    distances: bool | None = None
+    sheet: str | None = None
 
 
 class Choice(Keys):
