@@ -20,7 +20,7 @@ def problems_of(paths: list[Path]) -> Iterator[tuple[Path, list[str]]]:
             audit(lesson, VIEWS, mistakes)
             _check_views_are_shown(lesson, mistakes)
             _check_links(lesson, mistakes)
-        yield path, [f"{path}: {mistake}" for mistake in dict.fromkeys(mistakes.found)]
+        yield path, mistakes.lines(path)
 
 
 def checked_course(own: Path | None) -> Course:

@@ -122,7 +122,7 @@ def _drag(flow: Flow) -> list[Move]:
     if not step.solution:
         return _first_right(flow, _presses(flow), "Name a run as the `solution` of this drag.")
     now, solution = flow.evidence.snapshot("now"), flow.evidence.snapshot(step.solution)
-    places = solution.positions if step.drag == "map" else dense(solution.dataset.points)
+    places = solution.positions if step.drag == "map" else dense(solution.features)
     if solution.ids != now.ids or places.shape[1] > 2:
         raise InputError("The solution must have the same points as the start, with at most two features.")
     moves: list[Move] = []
