@@ -5,9 +5,17 @@ python tests/benchmarks/islands.py [verdicts] [library] [lasso]
 
 from collections import Counter
 
-from measuring import run_parts, show
+import numpy as np
+from measuring import run_parts, show, spread, timed
 
 from island_cases import CASES, tally, widest_tear
+from umap_lab.data.arrays import as_dataset
+from umap_lab.data.catalogue import built_in
+from umap_lab.lab.settings import Settings
+from umap_lab.lab.snapshot import Snapshot
+from umap_lab.pages.open_lab import OpenLab
+from umap_lab.pages.page import Outcome
+from umap_lab.pages.visitor import Visitor
 
 
 def show_tally(what, counts):
@@ -34,6 +42,29 @@ def library():
         show_tally(f"{kind}, 10 maps by umap-learn", tally(kind, range(3000, 3010), fit=fit))
 
 
+def lasso():
+    """The server's time from a lasso to the whole screen, once the data's links are known."""
+    rng = np.random.default_rng(0)
+    kind = rng.integers(10, size=100_000)
+    points = (
+        3 * rng.normal(size=(10, 50))[kind] + rng.normal(size=(len(kind), 8)) @ rng.normal(size=(8, 50)) / 3
+    )
+    large = as_dataset(points, 20 * rng.normal(size=(10, 2))[kind] + rng.normal(size=(len(kind), 2)))
+    for settings, target in (
+        (Settings.of(built_in("digits", 0)), "60 ms"),
+        (Settings.of(large, method="given"), "200 ms"),
+    ):
+        lab, seconds = Visitor(Outcome(OpenLab(current=settings, tool="ask"))), []
+        lab.render()
+        across = Snapshot(settings).positions[:, 0]
+        for share in np.linspace(0.05, 0.5, 10):
+            rows = np.flatnonzero(across < np.quantile(across, share)).tolist()
+            with timed(seconds):
+                lab.act("select", {"rows": rows})
+                lab.render()
+        show(f"A lasso of 5% to 50% of {len(across):,} points", spread(seconds), target)
+
+
 if __name__ == "__main__":
-    for part in run_parts([verdicts, library]):
+    for part in run_parts([verdicts, library, lasso]):
         part()

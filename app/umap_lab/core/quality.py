@@ -36,9 +36,15 @@ def neighbor_recall(source_neighbors: Indices, positions: Floats, progress: Prog
     return float(point_recall(source_neighbors, positions, progress).mean())
 
 
-def judged_rows(points: Points) -> Indices:
+def terms_a_row(points: Points, metric: Metric) -> int:
+    """The work of measuring from one point to all. Given distances are only looked up."""
+    n = points.shape[0]
+    return n if metric == "precomputed" else max(n, points.size)
+
+
+def judged_rows(points: Points, metric: Metric) -> Indices:
     """Every row of a small table, and a sample of a large one."""
-    count = min(MOST_ROWS, 1 + MOST_TERMS // points.size)
+    count = min(MOST_ROWS, 1 + MOST_TERMS // terms_a_row(points, metric))
     return np.random.default_rng(0).permutation(points.shape[0])[:count]
 
 
@@ -55,7 +61,8 @@ def trustworthiness(
     """
     check_judged(len(positions), k)
     on_map = nearest_neighbors(positions, k, progress=stage(progress, 0, 0.3)).indices
-    return float(rank_scores(points, on_map, judged_rows(points), metric, stage(progress, 0.3, 1)).mean())
+    rows = judged_rows(points, metric)
+    return float(rank_scores(points, on_map, rows, metric, stage(progress, 0.3, 1)).mean())
 
 
 def check_judged(n: int, k: int) -> None:
@@ -73,7 +80,7 @@ def rank_scores(
     """
     n, k = claimed.shape
     space, penalties = Space.of(points, points, metric), []
-    for block in blocks(len(rows), max(n, points.size), progress, cells=2**23):
+    for block in blocks(len(rows), terms_a_row(points, metric), progress, cells=2**23):
         for point, distances in zip(rows[block], space.table(rows[block]), strict=True):
             distances[point] = np.inf
             shown, ordered = distances[claimed[point]], np.sort(distances)

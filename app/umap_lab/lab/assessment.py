@@ -99,7 +99,7 @@ def assess_map(
 ) -> Assessment:
     """`features` are the points as their distances are measured, such as after standardizing."""
     links = find_links(features, metric, stage(progress, 0, 0.3))
-    island, ranked = find_islands(positions), _ranked_rows(features)
+    island, ranked = find_islands(positions), _ranked_rows(features, metric)
     by_point = _point_scores(features, positions, k, metric, ranked, stage(progress, 0.3, 0.9))
     refits = stability.compare(fits, positions) if fits else []
     if refits:
@@ -121,10 +121,10 @@ def assess_map(
     )
 
 
-def _ranked_rows(features: Points) -> Indices:
+def _ranked_rows(features: Points, metric: Metric) -> Indices:
     n = features.shape[0]
-    exact = n <= EXACT_ROWS and n * features.size <= EXACT_TERMS
-    return np.arange(n) if exact else quality.judged_rows(features)
+    exact = n <= EXACT_ROWS and n * quality.terms_a_row(features, metric) <= EXACT_TERMS
+    return np.arange(n) if exact else quality.judged_rows(features, metric)
 
 
 def _point_scores(

@@ -6,8 +6,8 @@ from umap_lab.lab.quantities import look_up
 from umap_lab.lab.snapshot import Snapshot
 
 HEADLINES = {
-    "backed": "The data backs this island",
-    "joined": "The data does not back this island",
+    "backed": "The data backs it as an island",
+    "joined": "The data does not back it as an island",
     "thin": "The evidence is thin",
 }
 
@@ -34,9 +34,9 @@ def how_well(correlation: float) -> str:
 def reason(evidence: Evidence) -> str:
     """Why an island gets its verdict."""
     if evidence.verdict == "backed":
-        return "In the data too, there is a gap between these points and the rest."
+        return "A gap parts these points from the rest."
     if evidence.verdict == "joined":
-        return "In the data, these points carry on into others, with no clear gap."
+        return "These points carry on into others, with no clear gap."
     if evidence.size < FEWEST_POINTS:
         return "So few points can lie apart by chance."
     if not evidence.middle:

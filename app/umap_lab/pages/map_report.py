@@ -1,16 +1,17 @@
 """The findings on a map, with their figures, as one HTML file that needs nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from markupsafe import Markup
 
 from umap_lab.core.checks import links
-from umap_lab.core.types import Floats, Indices
+from umap_lab.core.checks.islands import map_width
+from umap_lab.core.types import Flags, Floats, Indices
 from umap_lab.data.notation import listed
 from umap_lab.figures.coloring import Coloring, by_label, by_values
-from umap_lab.figures.drawing import Key, Label
+from umap_lab.figures.drawing import Dot, Key
 from umap_lab.figures.palette import RAMP
 from umap_lab.figures.points import cloud_of
 from umap_lab.figures.svg import svg
@@ -40,7 +41,7 @@ def map_report(s: Snapshot, refit: bool) -> str:
     found = assessment_of(s, refit)
     island = found.points["island"].to_numpy()
     described = found.islands.head(DESCRIBED)
-    by_island = by_label(np.where(island <= DESCRIBED, island - 1, -1), list(map(str, described.index)), "")
+    by_island = _by_island(np.where(island <= DESCRIBED, island - 1, -1), list(map(str, described.index)))
     return str(
         render(
             "questions/report",
@@ -103,7 +104,7 @@ def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:
         yield str(finding)
 
 
-def _columns_of(s: Snapshot, inside: np.ndarray) -> list[str]:
+def _columns_of(s: Snapshot, inside: Flags) -> list[str]:
     if inside.all():
         return []
     return [f"{name} ({words})" for name, words in differing_columns(s.dataset, inside, ~inside)]
@@ -114,7 +115,7 @@ def _figures(s: Snapshot, found: Assessment) -> Iterator[Figure]:
     if s.class_names:
         yield _figure(f"By {s.dataset.class_column}", s.positions, by_label(s.class_of, s.class_names, ""))
     verdict_of = np.array([-1, *map(list(VERDICTS).index, found.islands["verdict"])])
-    by_verdict = by_label(verdict_of[island], list(VERDICTS.values()), "")
+    by_verdict = _by_island(verdict_of[island], list(VERDICTS.values()))
     yield _figure("Does the data back each island?", s.positions, by_verdict, island)
     yield _figure("Share of neighbors kept", s.positions, by_values(points["recall"].to_numpy(), ""))
     if found.refits:
@@ -123,15 +124,21 @@ def _figures(s: Snapshot, found: Assessment) -> Iterator[Figure]:
         )
 
 
+def _by_island(kind: Indices, names: list[str]) -> Coloring:
+    """Like labels, but a point without one is on none of these islands."""
+    coloring = by_label(kind, names, "")
+    entries = (entry if entry.style else replace(entry, name="elsewhere") for entry in coloring.key.entries)
+    return replace(coloring, key=Key(entries=tuple(entries)))
+
+
 def _figure(title: str, positions: Floats, coloring: Coloring, island: Indices | None = None) -> Figure:
     """With `island`, the largest islands carry their numbers."""
     drawn = np.random.default_rng(0).permutation(len(positions))[:MOST_DRAWN]
-    drawing = cloud_of(
-        positions[drawn], Coloring(coloring.style[drawn], coloring.styles, coloring.key), title
-    )
+    drawing = cloud_of(positions[drawn], replace(coloring, style=coloring.style[drawn]), title)
     if island is not None:
+        lift = 0.04 * map_width(positions)
         for number in range(1, min(island.max(), DESCRIBED) + 1):
             members = positions[island == number]
             x, y = members[members[:, 1].argmax()]
-            drawing.labels.append(Label(x, y, text=str(number)))
+            drawing.dots.append(Dot(x, y + lift, row=number, name=str(number)))
     return Figure(title, svg(drawing, 520, 440), coloring.key)

@@ -13,7 +13,6 @@ from umap_lab.lab.quantities.graph import others_kept, source_rank
 from umap_lab.lab.quantities.layout import map_distance, map_rank
 from umap_lab.lab.quantities.placement import new_count, newest_map_gap, once_placed, placed
 from umap_lab.lab.quantities.registry import Derivation, given, quantity
-from umap_lab.lab.quantities.sampling import edge_memberships  # noqa: F401
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
@@ -100,7 +99,8 @@ def _trustworthiness(s: Snapshot) -> float:
 def trustworthiness(s: Snapshot) -> Derivation:
     n, k = len(s.ids), judged(s)
     worst = n * k * (2 * n - 3 * k - 1) // 2
-    sampled = " The sum is estimated from a sample." if len(quality.judged_rows(s.features)) < n else ""
+    is_exact = len(quality.judged_rows(s.features, s.settings["metric"])) == n
+    sampled = "" if is_exact else " The sum is estimated from a sample."
     return Derivation(
         f"Each point pays a penalty for false neighbors among its k = {k} nearest on the map. "
         f"A random map scores about 0.5.{sampled}",

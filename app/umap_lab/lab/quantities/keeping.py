@@ -45,7 +45,7 @@ def neighbors_kept(s: Snapshot) -> Derivation:
     )
 
 
-@color_score("kept", "Neighbors kept")
+@color_score("kept", "Neighbors kept", span=(0, 1))
 def _kept_color(s: Snapshot) -> Floats:
     return kept_shares(s)
 
@@ -119,7 +119,7 @@ def likeness(s: Snapshot, i: int, j: int, g: int) -> Derivation:
     )
 
 
-@color_score("stability", "Stability over five refits")
+@color_score("stability", "Stability over five refits", span=(0, 1))
 def stabilities(s: Snapshot) -> Floats:
     return point_stability(refits(s))
 

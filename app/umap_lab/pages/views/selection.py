@@ -18,7 +18,7 @@ from umap_lab.pages.screen import Part
 from umap_lab.pages.views.registry import view
 from umap_lab.teaching.templates import render
 
-MOST_FEATURES, MOST_LABELS, MOST_NAMED = 4, 3, 12
+MOST_FEATURES, MOST_LABELS, MOST_NAMED = 4, 2, 12
 
 
 @dataclass(frozen=True)
