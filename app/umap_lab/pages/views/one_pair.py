@@ -22,12 +22,12 @@ def union(scene: Scene) -> Part:
     return plot("union", curves.union_curve(settings.scratch.pair_u, settings.scratch.pair_v))
 
 
-@view("Map curve", lambda scene: "solid; it imitates the dashed curve", gives_away=("calc_q",))
+@view("Map curve", lambda scene: "solid; it imitates the dashed curve", needs=(UMAP,), gives_away=("calc_q",))
 def pair_curve(scene: Scene) -> Part:
     return plot("pair-curve", pictures.calculator_curve(scene.snapshot))
 
 
-@view("One pair's loss", gives_away=("calc_w", "calc_q", "calc_loss"))
+@view("One pair's loss", needs=(UMAP,), gives_away=("calc_w", "calc_q", "calc_loss"))
 def pair_loss(scene: Scene) -> Part:
     return plot("pair-loss", pictures.calculator_loss(scene.snapshot))
 
@@ -53,7 +53,7 @@ def union_steps(scene: Scene) -> Part:
     return _steps(scene, "The union, step by step", formulas)
 
 
-@view("q by hand")
+@view("q by hand", needs=(UMAP,))
 def curve_steps(scene: Scene) -> Part:
     formulas = {
         "pair_distance": "D",
@@ -66,7 +66,7 @@ def curve_steps(scene: Scene) -> Part:
     return _steps(scene, "The map membership, step by step", formulas)
 
 
-@view("Loss by hand")
+@view("Loss by hand", needs=(UMAP,))
 def loss_steps(scene: Scene) -> Part:
     formulas = {
         "calc_w": "w",

@@ -2,7 +2,9 @@
 
 from umap_lab.figures import curves
 from umap_lab.figures.forces import tip_to_tail
+from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import FEW_POINTS, FULL_PAIR, MANY_POINTS, SAMPLED, UMAP
+from umap_lab.lab.quantities import look_up
 from umap_lab.lab.report import listed_rows
 from umap_lab.pages.parts import empty, facts, plot, remark, scrolling, split, stack, table
 from umap_lab.pages.scene import Scene
@@ -20,7 +22,7 @@ def fit(scene: Scene) -> Part:
         scene=scene,
         sampled=SAMPLED(scene.settings),
         few=FEW_POINTS(scene.settings),
-        estimated=s.run.estimated,
+        estimated=s.loss_is_estimated,
         losses="" if scene.hides("loss") else plot("losses", curves.bare(curves.loss_by_step(s))),
         curve=plot("curve", curves.bare(curves.map_curve(s, apart, marked))),
     )
@@ -52,7 +54,7 @@ def line_search(scene: Scene) -> Part:
     s = scene.snapshot
     if not s.line_search:
         return empty("No step has been taken yet. Raise Iterations to see how one is chosen.")
-    before, taken = s.run.losses[s.frame - 1], s.run.rates[s.frame] if s.run.rates is not None else 0
+    before, taken = s.at_step(s.frame - 1).loss, look_up(s, Ref("rate"))[1]
     cells = (
         [
             str(n + 1),

@@ -46,18 +46,21 @@ def _weights(scene: Scene, i: int, j: int) -> list[Markup]:
 
 def _pair_table(scene: Scene, with_map: bool) -> Part:
     s, i, name, rows = scene.snapshot, scene.snapshot.inspected, scene.settings.view.point, _rows(scene)
+    with_q = with_map and UMAP(scene.settings)
     columns: dict[str, Callable[[int], Markup]] = {"Point": scene.picker}
     if FEW_POINTS(scene.settings):
         columns["Source"] = lambda j: _source(scene, j)
     if with_map:
         columns["Map"] = lambda j: COMMA.join([scene.number("x", j), scene.number("y", j)])
     own_name = name if len(name) <= 5 else "i"  # A long one would push the last columns out of view.
-    header = [*columns, "Distance", f"u({own_name}→j)", f"u(j→{own_name})", "Union w", *["Map q"] * with_map]
+    header = [*columns, "Distance", f"u({own_name}→j)", f"u(j→{own_name})", "Union w"]
+    if with_q:
+        header.append("Map q")
     cells = (
         [
             *(cell(j) for cell in columns.values()),
             *_weights(scene, i, j),
-            *([scene.number("q", i, j, bar="map")] if with_map else []),
+            *([scene.number("q", i, j, bar="map")] if with_q else []),
         ]
         for j in rows
     )
@@ -138,8 +141,9 @@ def matrices(scene: Scene) -> Part:
     grids = []
     for name, title in MATRICES.items():
         values = np.array([getattr(s.row(i), name) for i in range(n)])
+        largest = (values.max() or 1) if name == "pair_loss" else 1
         # The side of each square goes with the root of the value, so that its area goes with the value.
-        sides = np.sqrt(np.maximum(values, 0) / (values.max() or 1 if name == "pair_loss" else 1))
+        sides = np.sqrt(np.maximum(values, 0) / largest)
         cells = [
             [_square(scene, Ref(name, (i, j)), values[i, j], sides[i, j]) for j in range(n)] for i in range(n)
         ]
@@ -149,11 +153,11 @@ def matrices(scene: Scene) -> Part:
 
 def _square(scene: Scene, ref: Ref, value: float, side: float) -> Markup:
     words = escape(f"{label_of(scene.snapshot, ref)} = {fixed(value)}")
-    paired = " paired" * (len(scene.marked) == 2 and set(ref.args) == set(scene.marked))
+    paired = " paired" if len(scene.marked) == 2 and set(ref.args) == set(scene.marked) else ""
     style = "graph" if ref.name in ("u", "w") else "map"
     return scene.button(ref, "", f"square {style}{paired}", side, f' title="{words}" aria-label="{words}"')
 
 
-@view("Formulas")
+@view("Formulas", needs=(UMAP,))
 def formulas(scene: Scene) -> Part:
     return scrolling("Formulas", render("formulas"))
