@@ -25,7 +25,11 @@ AWKWARD = json.loads((REFERENCE / "awkward-inputs.json").read_text())
 
 
 def snapshot(data, neighbors, min_dist=0.2, iterations=0):
-    return Snapshot(Settings(data=data, neighbors=neighbors, min_dist=min_dist, iterations=iterations))
+    return Snapshot(
+        Settings().edited(
+            {"data": data, "neighbors": neighbors, "min_dist": min_dist, "iterations": iterations}
+        )
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,7 @@ def test_reference_runs(case):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_each_awkward_input_is_built_in_and_opens_with_its_graph(name):
     case = AWKWARD[name]
-    opened = (Settings().opened({"data": data}) for data in SMALL_SETS)
+    opened = (Settings().edited_to_suit({"data": data}) for data in SMALL_SETS)
     [settings] = [
         s for s in opened if (s.dataset.points.tolist(), s.neighbors) == (case["points"], case["neighbors"])
     ]

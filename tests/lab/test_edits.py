@@ -36,10 +36,10 @@ def test_the_order_of_an_edit_makes_no_difference():
 
 
 def test_k_comes_back_with_the_points_also_after_a_link():
-    fewer = followed(without(opened(data="five-points", neighbors=3), "A", "B"))
-    assert fewer["neighbors"] == 2
+    fewer = followed(without(opened(data="five-points"), "A", "B"))
+    assert fewer["neighbors"] == 3
     assert Snapshot(fewer.unedited()).graph.edges == 9
-    assert fewer.edited({"points": what_if.add(fewer, (20.0,))})["neighbors"] == 3
+    assert fewer.edited({"points": what_if.add(fewer, (20.0,))})["neighbors"] == 4
     assert fewer.edited({"neighbors": 2}).unedited()["neighbors"] == 2
 
 

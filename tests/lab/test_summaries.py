@@ -13,7 +13,7 @@ POINTS = {"A": [-1, 0], "B": [0, 0], "C": [1, 0], "D": [6, 6], "E": [6, 8], "F":
 
 def labeled(classes, **settings):
     data = TypedData(label="Six", points=POINTS, classes=list(classes)).make("six")
-    return Snapshot(Settings(shelf=(data,)).opened({"data": "six", "neighbors": 2, **settings}))
+    return Snapshot(Settings.of(data, **{"neighbors": 2, **settings}))
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_every_view_that_suits_a_method_draws(run):
     scene = visit(f"?lesson=explore&{run}&pinned={run.split('&')[0].replace('=', '%3D')}").page.scene()
     for view in VIEWS.values():
         if view.suits(scene):
-            assert ">nan<" not in view.draw(scene), view.name
+            assert ">nan<" not in view.draw(scene).html, view.name
 
 
 def test_two_seeds_do_not_read_as_one_map():

@@ -8,16 +8,15 @@ import numpy as np
 from umap_lab.core.neighbors import TIE, nearest_neighbors
 from umap_lab.core.supervision import UNLABELLED
 from umap_lab.core.types import Indices
+from umap_lab.data import advice
 from umap_lab.data.notation import fixed
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.quantities.registry import few_listed, points_listed
-from umap_lab.lab.quantities.source import scaled_variances
 from umap_lab.lab.quantities.summaries import one_way, one_way_listed, same_class
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 MOST_CASES = 6  # are named
-MOST_VARIANCE = 0.95
 FEW_CROSSINGS = 0.2  # Neighbors with another label, as a share of those that chance would give
 
 
@@ -149,12 +148,13 @@ def dominant_feature(s: Snapshot) -> Finding | None:
     """A feature that decides nearly all distances by itself. This needs no graph and no map."""
     if s.dataset.is_distances or s.dataset.measured:  # Principal components are meant to differ in spread.
         return None
-    variances, _ = scaled_variances(s)
-    shares = variances / variances.sum()
-    if np.count_nonzero(shares) < 2 or shares.max() <= MOST_VARIANCE:
+    recipe = (s.settings.prepared.features, s.dataset.features)
+    key = ("dominant feature", s.settings.source.standardize)
+    evidence = s.dataset.remember(key, lambda: advice.dominant_feature(*recipe))
+    if not evidence:
         return None
     return Finding(
         "One feature dominates",
-        f"{s.dataset.features[shares.argmax()]} holds {shares.max():.1%} of the variance.",
+        evidence,
         "So it decides nearly all distances by itself. If that is only due to its units, choose Standardize.",
     )

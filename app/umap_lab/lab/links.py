@@ -24,14 +24,6 @@ class Link:
     pins: tuple[Settings, ...] = ()  # The runs that stand beside it
     tab: str = ""
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.pins, tuple):
-            vars(self)["pins"] = (self.pins,) if self.pins else ()
-
-    @property
-    def pinned(self) -> Settings | None:
-        return self.pins[0] if self.pins else None
-
     def query(self) -> str:
         fields = {"lesson": EXPLORE, **write_settings(self.settings)}
         if self.tab:

@@ -21,7 +21,6 @@ class Role(Enum):
     MAP = auto()
     STEP = auto()  # which frame of the fit is the map
     VIEW = auto()  # only what is shown
-    EVIDENCE = VIEW
 
 
 def setting(

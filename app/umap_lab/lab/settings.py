@@ -23,9 +23,9 @@ from umap_lab.lab.what_if import with_rows
 
 __all__ = ["LAST", "RUN", "SETTINGS", "Role", "Settings", "applies", "differences"]
 
-FULL_PAIR_LIMIT = needs.MOST_PLACED
-FIRST_SOURCE = Source(data=built_in("two-groups", SETTINGS["size"].default))
 DEFAULTS = {name: declaration.default for name, declaration in SETTINGS.items()}
+FIRST_SOURCE = Source(data=built_in("two-groups", DEFAULTS["size"]))
+FIRST_METHOD, FIRST_VIEW, FIRST_SCRATCH = Umap(), View(), Scratch()
 
 # Data of more than a handful of points opens as umap-learn would fit it.
 AS_THE_LIBRARY = {
@@ -37,33 +37,14 @@ AS_THE_LIBRARY = {
 }
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Settings:
-    source: Source
-    method: Method
-    view: View
-    scratch: Scratch
-    wanted: tuple[tuple[str, float], ...]  # What was asked for, where too few points have lowered it
-    earlier: tuple[Method, ...] = field(compare=False, repr=False)  # The other methods, as they were left
-    shelf: tuple[Dataset, ...] = field(compare=False, repr=False)
-
-    def __init__(
-        self,
-        source: Source = FIRST_SOURCE,
-        method: Method = Umap(),  # noqa: B008
-        view: View = View(),  # noqa: B008
-        scratch: Scratch = Scratch(),  # noqa: B008
-        wanted: tuple[tuple[str, float], ...] = (),
-        earlier: tuple[Method, ...] = (),
-        shelf: tuple[Dataset, ...] = (),
-        **flat: Any,
-    ) -> None:
-        if name := flat.pop("data", None):
-            size = flat.get("size", source.size)
-            flat["data"] = next((own for own in shelf if own.name == name), None) or built_in(name, size)
-        parts = {"source": source, "method": method, "view": view, "scratch": scratch}
-        vars(self).update({key: part.replaced(flat) if flat else part for key, part in parts.items()})
-        vars(self).update(wanted=wanted, earlier=earlier, shelf=shelf)
+    source: Source = FIRST_SOURCE
+    method: Method = FIRST_METHOD
+    view: View = FIRST_VIEW
+    scratch: Scratch = FIRST_SCRATCH
+    wanted: tuple[tuple[str, float], ...] = ()  # What was asked for, where too few points have lowered it
+    earlier: tuple[Method, ...] = field(default=(), compare=False, repr=False)  # Other methods, as left
 
     @staticmethod
     def of(dataset: Dataset, **changes: object) -> "Settings":
@@ -110,7 +91,7 @@ class Settings:
     def allowed(self, name: str, datasets: Collection[Dataset] = ()) -> Allowed:
         """What a setting may be just now. `datasets` are on offer beside the built-in ones."""
         if name == "data":
-            own = (self.original, *self.shelf, *datasets)
+            own = (self.original, *datasets)
             return Options(catalogue.LABELS | {dataset.name: dataset.label for dataset in own})
         return LIMITS[name](self) if name in LIMITS else as_declared(self.declared(name))
 
@@ -147,7 +128,7 @@ class Settings:
         A setting that the change puts out of range moves to the nearest value allowed. `data` is a Dataset,
         or the name of a built-in one or of one of `datasets`.
         """
-        return Edit(self, changes, limits or {}, (*self.shelf, *datasets)).result()
+        return Edit(self, changes, limits or {}, datasets).result()
 
     def edited_to_suit(self, changes: Mapping[str, object], datasets: Collection[Dataset] = ()) -> "Settings":
         """Like `edited`, but other data comes with the settings that suit it."""
@@ -161,7 +142,7 @@ class Settings:
         if moved.original is not self.original:
             suitable |= moved.original.opens_with
         suitable = {name: value for name, value in suitable.items() if moved.has(name)}
-        return Edit(self, {**suitable, **changes}, {}, (*self.shelf, *datasets), is_stored=True).result()
+        return Edit(self, {**suitable, **changes}, {}, datasets, is_stored=True).result()
 
     def unedited(self) -> "Settings":
         """The same run on the data's own points, with the k that was asked for, at the same iteration."""
@@ -187,15 +168,6 @@ class Settings:
             for name in SETTINGS
             if self.has(name) and (name in always or self[name] != self.declared(name).default)
         }
-
-    # Old names, until their users have moved
-    opened = edited_to_suit
-    written = as_text
-
-    def __getattr__(self, name: str) -> Any:
-        if name in SETTINGS:
-            return self[name]
-        raise AttributeError(name)
 
 
 @cache
@@ -237,17 +209,3 @@ def differences(before: Settings, after: Settings) -> dict[str, object]:
         for name in SETTINGS
         if name not in FORMS and name != "marks" and after.has(name) and after[name] != before[name]
     }
-
-
-@dataclass(frozen=True)
-class Field:
-    label: str
-    role: Role
-
-
-_NEWER = ("method", "forces", "principal_components", "exaggeration", "marks", *FORMS)
-FIELDS = {
-    name: Field(entry.label, Role.VIEW if name == "perplexity" else role_of(entry))
-    for name, entry in SETTINGS.items()
-    if name not in _NEWER
-}

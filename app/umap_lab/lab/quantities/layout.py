@@ -150,7 +150,7 @@ def q(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return ITSELF
     return Derivation(
-        f"q says how strongly the map links {s.ids[i]} and {s.ids[j]}: the nearer they are, the closer it is to 1."
+        f"q says how strongly the map links {s.ids[i]} and {s.ids[j]}. It nears 1 as they come closer."
         if s.row(i).q[j] >= SHOWS_AS_ZERO
         else "It shows as 0 because the two lie so far apart on the map.",
         1 / (1 + odds(s, map_distance(s, i, j))),

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import issparse
 
-from umap_lab.core.distances import unit_of
 from umap_lab.core.types import Floats, dense
 from umap_lab.lab.expressions import Call, Expression, Value, root
 from umap_lab.lab.needs import DENSE, FEATURES
@@ -65,23 +64,14 @@ def feature_mean(s: Snapshot, f: int) -> Derivation:
     )
 
 
-def scaled_variances(s: Snapshot) -> tuple[Floats, float]:
-    """Each feature's variance in a unit that keeps squares in range, and that unit."""
-
-    def measure() -> tuple[Floats, float]:
-        unit = unit_of(s.settings.prepared.features)
-        scaled = s.settings.prepared.features / unit
-        if issparse(scaled):
-            scaled = scaled.astype(float)
-            return np.maximum(0, (scaled * scaled).mean(axis=0) - scaled.mean(axis=0) ** 2), unit
-        return scaled.var(axis=0, dtype=float), unit
+def feature_variances(s: Snapshot) -> Floats:
+    def measure() -> Floats:
+        features = s.settings.prepared.features.astype(float, copy=False)
+        if issparse(features):
+            return np.maximum(0, (features * features).mean(axis=0) - features.mean(axis=0) ** 2)
+        return features.var(axis=0)
 
     return s.dataset.remember(("variances", s.settings.source.standardize), measure)
-
-
-def feature_variances(s: Snapshot) -> Floats:
-    variances, unit = scaled_variances(s)
-    return variances * unit * unit
 
 
 @quantity("Variance of {}", lambda s, f: feature_variances(s)[f], "", needs=(FEATURES,))
