@@ -51,5 +51,7 @@ def test_neighbors_that_follow_the_labels_are_pointed_out():
     def evidence(classes):
         return [found.evidence for found in diagnose(labeled(classes)) if "labels" in found.title]
 
-    assert evidence("LLLRRR") == ["Neighbors with the same label: L 100% and R 100%. Chance gives 40%."]
+    assert evidence("LLLRRR") == [
+        "Most neighbors share their point's label: 100% for L and 100% for R. By chance alone, 40% would."
+    ]
     assert evidence("LRLRLR") == evidence("LLLLLL") == evidence("ABCDEF") == []

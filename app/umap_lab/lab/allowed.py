@@ -99,10 +99,9 @@ Allowed = Range | Options
 
 
 @cache
-def as_declared(declaration: param.Parameter) -> Allowed:
+def as_declared(declaration: Any) -> Allowed:
     """All that a number's bounds or a selector's objects allow."""
     if isinstance(declaration, param.Selector):
         return Options({value: words for words, value in declaration.names.items()})
-    assert isinstance(declaration, param.Number)
     low, high = declaration.bounds
     return Range(low, high, declaration.step or 1, exact=isinstance(declaration, param.Integer))

@@ -110,7 +110,8 @@ def _weight_changes(
         old = type(old)((edges.data, (numbers[edges.row], numbers[edges.col])), shape=(size, size))
         new = new.copy()
         new.resize((size, size))
-    count, largest = 0, []
+    count = 0
+    largest: list[tuple[float, int, int]] = []
     # A block of rows at a time, so that two large graphs need little memory beside their own.
     for block in blocks(size, 1 + (old.nnz + new.nnz) // size):
         change = abs(new[block] - old[block]).tocoo()

@@ -11,6 +11,7 @@ from umap_lab.core.graph import largest_k
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options, Range, as_declared
 from umap_lab.lab.colors import color_options
+from umap_lab.lab.what_if import MOST_PLACED
 
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
@@ -65,7 +66,7 @@ def _metric(settings: "Settings") -> Options:
 
 def _neighbors(settings: "Settings") -> Range:
     rows = len(settings.prepared.fitted)
-    if rows <= needs.MOST_PLACED:
+    if rows <= MOST_PLACED:
         most = largest_k(rows, settings.method.convention)
     else:
         most = min(MOST_NEIGHBORS, max(USUAL_NEIGHBORS, MOST_EDGES // rows))

@@ -6,11 +6,13 @@ a function for it in `limits.py`.
 
 from enum import Enum, auto
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import param
 
 from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE
+
+Declaration: TypeAlias = Any  # A param.Parameter, with a label, a doc, a default and its bounds or objects
 
 
 class Role(Enum):
@@ -23,9 +25,7 @@ class Role(Enum):
     VIEW = auto()  # only what is shown
 
 
-def setting(
-    kind: type[param.Parameter], default: object, role: Role, label: str, doc: str, **more: Any
-) -> Any:
+def setting(kind: type[Declaration], default: object, role: Role, label: str, doc: str, **more: Any) -> Any:
     """A constant parameter. `softbounds` is what a slider covers; `precedence=-1` means no control."""
     return kind(default=default, label=label, doc=doc, constant=True, metadata={"role": role}, **more)
 
@@ -61,7 +61,7 @@ class Part(param.Parameterized):
 
 
 @cache
-def declared(part: type[Part]) -> dict[str, param.Parameter]:
+def declared(part: type[Part]) -> dict[str, Declaration]:
     return {name: entry for name, entry in part.param.objects(instance=False).items() if name != "name"}
 
 
@@ -298,7 +298,7 @@ class Scratch(Part):
     )
 
 
-def _all_declarations() -> dict[str, param.Parameter]:
+def _all_declarations() -> dict[str, Declaration]:
     found = declared(Source) | {"method": METHOD}
     for part in (*METHODS.values(), View, Scratch):
         found |= {name: entry for name, entry in declared(part).items() if name not in found}
@@ -306,11 +306,11 @@ def _all_declarations() -> dict[str, param.Parameter]:
     return dict(sorted(found.items(), key=lambda item: max(role_of(item[1]).value, Role.MAP.value)))
 
 
-def role_of(declaration: param.Parameter) -> Role:
+def role_of(declaration: Declaration) -> Role:
     return declaration.metadata["role"]
 
 
-def has_control(declaration: param.Parameter) -> bool:
+def has_control(declaration: Declaration) -> bool:
     return declaration.precedence is None
 
 

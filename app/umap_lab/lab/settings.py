@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-import param
 from propcache import cached_property
 
 from umap_lab.core.tsne import usual_perplexity
@@ -16,7 +15,18 @@ from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options, Range, as_declared
 from umap_lab.lab.editing import LAST, RUN, Edit, built_in, is_shape
 from umap_lab.lab.limits import LIMITS
-from umap_lab.lab.parts import SETTINGS, Method, Role, Scratch, Source, Umap, View, declared, role_of
+from umap_lab.lab.parts import (
+    SETTINGS,
+    Declaration,
+    Method,
+    Role,
+    Scratch,
+    Source,
+    Umap,
+    View,
+    declared,
+    role_of,
+)
 from umap_lab.lab.placed import FORMS
 from umap_lab.lab.preparation import Prepared, prepare
 from umap_lab.lab.what_if import with_rows
@@ -81,7 +91,7 @@ class Settings:
         """Whether this is a setting under the present method."""
         return name in _in_force(type(self.method))
 
-    def declared(self, name: str) -> param.Parameter:
+    def declared(self, name: str) -> Declaration:
         """A setting's declaration, with its label and doc."""
         return _in_force(type(self.method)).get(name) or SETTINGS[name]
 
@@ -171,7 +181,7 @@ class Settings:
 
 
 @cache
-def _in_force(method: type[Method]) -> dict[str, param.Parameter]:
+def _in_force(method: type[Method]) -> dict[str, Declaration]:
     parts = declared(Scratch) | declared(Source) | declared(method) | declared(View)
     return parts | {"method": SETTINGS["method"]}
 

@@ -158,7 +158,7 @@ def map_gap(s: Snapshot, c: int, e: int) -> Derivation:
 
 
 def _to_center(s: Snapshot, i: int, where: str, squared: Expression) -> Derivation:
-    group = (s.dataset.classes[i] or "the points without a label") if s.class_names else "all points"
+    group = (s.dataset.classes[i] or "the points without a label") if s.dataset.classes else "all points"
     return Derivation(
         f"{s.ids[i]} is this far from the center of {group} {where}.",
         root(squared),

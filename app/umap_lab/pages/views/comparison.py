@@ -37,7 +37,7 @@ def _weights(scene: Scene, found: GraphChanges, caption: str) -> Part:
     s = scene.snapshot
 
     def now(first: str, second: str) -> str:
-        if first not in s.settings.allowed("point") or second not in s.settings.allowed("point"):
+        if first not in s.ids or second not in s.ids:
             return "gone"
         return scene.number("w", s.dataset.row(first), s.dataset.row(second), bar="graph")
 
