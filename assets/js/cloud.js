@@ -1,6 +1,7 @@
 // Thousands of dots as one picture. Stamping their pixels is many times quicker than drawing a path for each.
 
-const DOT_OPACITY = 0.85;
+const [DOT_OPACITY, RIM_OPACITY] = [0.9, 0.5];
+const RIMMED = 5.5; // From this size on, a rim sets each dot off from those beneath it.
 const SMALL_PICTURE = 0.32; // The strength of its color
 const stamps = new Map();
 
@@ -66,7 +67,7 @@ class Raster {
 }
 
 // Fill `image` with a cloud. `large` holds the pictures, their size, and the rows to draw at that size.
-export function paintCloud(image, { pixels, style, styles, size, selection, rival, large }, look, scale) {
+export function paintCloud(image, { pixels, style, styles, size, unselected, selection, rival, large }, look, scale) {
   const raster = new Raster(image, pixels, scale, packed(look.paper));
   const count = pixels.length / 2;
   const pens = styles.map(([color, marker]) => ({
@@ -76,24 +77,29 @@ export function paintCloud(image, { pixels, style, styles, size, selection, riva
   }));
   const isChosen = new Uint8Array(count);
   for (const row of [...selection, ...rival]) isChosen[row] = 1;
-  const others = selection.length + rival.length ? look.unselected : 1;
+  const others = selection.length + rival.length ? unselected : 1;
+  const rim = stamp(null, (size + 2) * scale);
   const smallSide = large && Math.round(large.smallSize * scale);
 
   // What is in the background gets a paler color, not a clearer one, or a crowd would add up to full strength.
   function point(row, strength) {
     const pen = pens[style[row]];
     const color = mix(raster.paper, pen.color, Math.round(256 * strength));
-    if (!large) raster.print(row, pen.mask, pen.side, color, DOT_OPACITY * pen.opacity, false);
-    else if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
+    if (large) {
+      if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
+      return;
+    }
+    if (size >= RIMMED && !isChosen[row]) raster.print(row, rim.mask, rim.side, raster.paper, RIM_OPACITY * pen.opacity, false);
+    raster.print(row, pen.mask, pen.side, color, DOT_OPACITY * pen.opacity, false);
   }
 
   const usual = large ? SMALL_PICTURE * others ** 0.5 : others;
   for (let row = 0; row < count; row++) if (!isChosen[row] && !style[row]) point(row, usual);
   for (let row = 0; row < count; row++) if (!isChosen[row] && style[row]) point(row, usual);
-  const outline = stamp(null, (size + 2) * scale);
   for (const [rows, name] of [[rival, "accent"], [selection, "ink"]]) {
     const color = packed(look.color(look.colors[name]));
-    if (!large) for (const row of rows) raster.print(row, outline.mask, outline.side, color, 1, false);
+    const isOutlined = !large && (rows === rival || size >= RIMMED || unselected > 0.5);
+    for (const row of isOutlined ? rows : []) raster.print(row, rim.mask, rim.side, color, 1, false);
     for (const row of rows) point(row, large ? 0.6 : 1);
   }
 

@@ -1,4 +1,5 @@
 // Play or scrub a run from frames that the server sent once.
+import { createPlayedNumbers } from "./playback_numbers.js";
 import { unpack } from "./plot_arrays.js";
 import { between } from "./plot_geometry.js";
 import { prefersStillness } from "./plot_look.js";
@@ -53,6 +54,7 @@ export function createPlayback(lab, shownViews) {
   const leader = () => players().find((view) => view.drawing.plays === "positions") ?? players()[0];
   const currentRun = () => leader()?.drawing.run;
   const playback = { playing: false };
+  const numbers = createPlayedNumbers(lab.root);
   let film = null;
   let fetching = null;
   let reached = null; // The step that the moving picture shows
@@ -72,13 +74,14 @@ export function createPlayback(lab, shownViews) {
       view.standIn = view.drawing.plays === "losses" ? { steps: upTo(film.steps), losses: upTo(film.losses) } : film.at(place);
       view.draw();
     }
+    const step = Math.round(valueAt(film.steps, place));
+    numbers.show(step, film.stated_losses[film.steps.indexOf(step)]);
+    return step;
   }
 
-  // While the picture runs ahead of the server, the style sheet hides every number that could be another step's.
   function mark(playing) {
     playback.playing = playing;
     lab.root.classList.toggle("playing", playing);
-    if (playing) lab.root.classList.add("ahead");
   }
 
   function stop() {
@@ -111,9 +114,7 @@ export function createPlayback(lab, shownViews) {
       if (mine !== turn) return;
       time = Math.min(timeOf(last), time + Math.min(0.1, Math.max(0, now - before) / 1000));
       before = now;
-      const place = placeAmong(film.seconds, time);
-      showAt(place);
-      reached = Math.round(valueAt(film.steps, place));
+      reached = showAt(placeAmong(film.seconds, time));
       lab.emit("step", { name: "iterations", value: reached });
       if (time < timeOf(last)) requestAnimationFrame(tick);
       else restAt(last);
@@ -124,7 +125,7 @@ export function createPlayback(lab, shownViews) {
   // The server's drawing shows the step that the thumb does, so it and the numbers can show again.
   function catchUp() {
     if (playback.playing) return;
-    lab.root.classList.remove("ahead");
+    numbers.end();
     for (const view of shownViews()) {
       view.surface.classList.remove("waiting");
       if (!view.standIn || view.standIn.isOtherMap) continue;

@@ -44,21 +44,22 @@ const BUTTONS = [
 ];
 
 export function addButtons(view, acts, shownViews) {
-  const bar = view.element.appendChild(Object.assign(document.createElement("div"), { className: "plot-buttons" }));
+  const [main, side] = ["plot-buttons", "plot-buttons optional"].map((className) =>
+    view.element.appendChild(Object.assign(document.createElement("div"), { className })),
+  );
+  side.append(createSaveMenu(view, shownViews, icon("M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10")));
   const ruler = view.overlay.appendChild(Object.assign(document.createElement("span"), { className: "plot-ruler" }));
   const buttons = BUTTONS.map(({ name, path, words, optional, does }) => {
     const button = Object.assign(document.createElement("button"), { type: "button", title: name, hidden: true });
     button.setAttribute("aria-label", name);
-    button.classList.toggle("optional", Boolean(optional));
     button.toggleAttribute("data-repeats", Boolean(optional));
     button.innerHTML = (path ? icon(path) : "") + (words ? `<span>${words}</span>` : "");
     button.addEventListener("click", () => {
       does(view, acts);
       queueMicrotask(() => button.hidden && view.surface.focus());
     });
-    return bar.appendChild(button);
+    return (optional ? side : main).appendChild(button);
   });
-  bar.append(createSaveMenu(view, shownViews, icon("M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10")));
 
   view.addEventListener("drawn", () => {
     BUTTONS.forEach(({ when, isPressed }, n) => {
@@ -68,7 +69,9 @@ export function addButtons(view, acts, shownViews) {
     });
     ruler.toggleAttribute("hidden", !view.drawing.ruler || Boolean(view.standIn?.isOtherMap));
     if (ruler.hidden) return;
-    const length = 10 ** Math.floor(Math.log10((view.eye.across * view.eye.width) / 3));
+    const longest = view.eye.across * Math.min(view.eye.width / 4, 120);
+    const power = 10 ** Math.floor(Math.log10(longest));
+    const length = power * [5, 2, 1].find((times) => times * power <= longest || times === 1);
     const words = `${Number(length.toPrecision(1))} unit${length === 1 ? "" : "s"}`;
     if (ruler.textContent !== words) ruler.textContent = words;
     ruler.style.setProperty("--length", `${Math.round(length / view.eye.across)}px`);

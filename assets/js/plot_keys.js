@@ -80,7 +80,9 @@ export function listenToKeys(view, acts) {
     event.preventDefault();
     event.stopPropagation();
   });
-  view.surface.addEventListener("blur", () => acts.point(view, null));
+  // A click gives the focus to Bokeh's canvas, which has no name and keys of its own.
+  view.surface.firstChild.addEventListener("focusin", () => view.surface.focus({ preventScroll: true }));
+  view.surface.addEventListener("focusout", ({ relatedTarget }) => view.surface.contains(relatedTarget) || acts.point(view, null));
   view.element.addEventListener("click", ({ target }) => target.dataset.handle && acts.pick(view, Number(target.dataset.handle)));
 }
 

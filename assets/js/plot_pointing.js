@@ -34,7 +34,7 @@ export function createPointing(lab, shownViews) {
     rows.forEach((row, n) => {
       const mark = rings[n] ?? view.overlay.appendChild(element("span", { className: n ? "plot-ring near" : "plot-ring" }));
       const { x, y } = pointAt(view.pixels, row);
-      const size = n ? 14 : (view.large?.size ?? (view.drawing.cloud ? 6 : 30) * view.look.scale) + 10;
+      const size = n ? 10 : (view.large?.size ?? (view.drawing.cloud ? 6 : 30) * view.look.scale) + 10;
       mark.style.cssText = `translate: ${x + view.canvas.frame.left}px ${y}px; --size: ${size}px`;
     });
   }

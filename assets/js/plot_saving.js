@@ -13,7 +13,10 @@ const MENU = (icon) => `
 function asSeen({ name, eye, turn, large, pixels, element }) {
   const isInView = (row) => pixels[2 * row] >= 0 && pixels[2 * row] <= eye.width && pixels[2 * row + 1] >= 0 && pixels[2 * row + 1] <= eye.height;
   const pictures = large ? { pictures: large.rows.filter(isInView), picture_size: large.size } : {};
-  const title = element.closest(".panels > *, .pane")?.querySelector("h2, .remark")?.textContent.trim().slice(0, 200) ?? "";
+  const heading = element.closest(".panels > *, .pane")?.querySelector("h2, .remark");
+  const note = heading?.querySelector("small")?.textContent ?? "";
+  // A note with a score in it is worth keeping. Any other says what to do on the page.
+  const title = [heading?.firstChild?.textContent.trim(), note.includes("%") && note].filter(Boolean).join(" ").slice(0, 200);
   return { name, title, shown: eye.shown, width: eye.width, height: eye.height, ...turn, ...pictures };
 }
 
@@ -29,7 +32,7 @@ async function asPng(svg) {
 }
 
 export function createSaveMenu(view, shownViews, icon) {
-  const menu = Object.assign(document.createElement("details"), { className: "optional", innerHTML: MENU(icon) });
+  const menu = Object.assign(document.createElement("details"), { innerHTML: MENU(icon) });
   const box = (name) => menu.querySelector(`[name=${name}]`);
   const companions = () => shownViews().filter((other) => other.eye && other.element.closest("#views"));
 

@@ -215,7 +215,7 @@ export class PlotView extends EventTarget {
     const grown = this.holdsPoints ? Math.min(1.2, (look.room / 620) ** 0.5) * Math.max(1, this.zoom) ** 0.3 : 1;
     const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
     this.large = this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
-    const cloud = { pixels, size, style: parts.style, styles: drawing.cloud.styles, large: this.large };
+    const cloud = { ...drawing.cloud, pixels, size, style: parts.style, large: this.large };
     Object.assign(cloud, { selection: this.selection, rival: parts.rival ?? [] });
     this.canvas.setCloud(this.eye, (image, scale) => paintCloud(image, cloud, look, scale));
     return this.large ? 0.8 * this.large.size : size;

@@ -182,7 +182,7 @@ export function createPlots(lab) {
     playback,
     get: (name) => views.get(name),
     get drawn() {
-      return !loading && shownViews().every((view) => view.isStill);
+      return !loading && shownViews().every((view) => view.isStill && !view.surface.classList.contains("waiting"));
     },
   };
 }

@@ -12,6 +12,9 @@ from PIL import Image
 from learner import PHONE
 from plotting import Plot
 from serving import Server
+from umap_lab.lab.report import status_line
+from umap_lab.lab.settings import Settings
+from umap_lab.lab.snapshot import Snapshot
 
 EIGHT, BLOBS = "?lesson=explore&data=two-groups", "?lesson=explore&data=blobs"
 MAMMOTH = {"data": "mammoth", "size": 400}
@@ -140,8 +143,13 @@ def test_play_shows_no_number_of_another_step_and_stops_at_once(new_learner):
     field = learner.page.get_by_role("spinbutton", name="Iterations value")
     learner.page.locator("#play").click()
     learner.page.wait_for_function("lab.root.querySelector('#slider-iterations').value > 0")
-    assert "Iterations 0" not in learner.page.locator("#status").inner_text()
-    assert not learner.page.locator("#readouts [data-ref=loss]").is_visible()
+    step, status, shown_loss = learner.page.evaluate(
+        """() => [lab.root.querySelector('#slider-iterations').value,
+            ...['[role=status]', '#readouts [data-ref=loss]'].map(part => lab.root.querySelector(part).textContent)]"""
+    )
+    there = Snapshot(Settings().edited({"iterations": step}))
+    assert status == status_line(there)
+    assert float(shown_loss) == round(there.loss, 2)
     pause = "() => { lab.root.querySelector('#play').click(); return lab.plots.playback.playing }"
     assert learner.page.evaluate(pause) is False
     paused_at = field.input_value()

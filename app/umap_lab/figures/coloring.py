@@ -7,12 +7,13 @@ import numpy as np
 from umap_lab.core.types import Floats, Indices
 from umap_lab.data.dataset import Column, is_text
 from umap_lab.figures.drawing import FAINT, SOURCE, Entry, Key, Style, class_style
-from umap_lab.figures.palette import RAMP
+from umap_lab.figures.palette import NO_COLOR, RAMP
 from umap_lab.lab.colors import LABEL, SCORES, color_values
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.snapshot import Snapshot
 
-NO_VALUE: Style = (FAINT, "circle")
+NO_VALUE: Style = (NO_COLOR, "circle")
+Span = tuple[float, float]
 MOST_ENTRIES = 200
 EXTREME = (
     0.01  # This share of the points at each end take the end's color, so that outliers flatten no scale.
@@ -36,19 +37,21 @@ def coloring_of(s: Snapshot) -> Coloring:
             return by_values(groups[0], "")
     if color == LABEL:
         return by_label(s.class_of, s.class_names, "")
-    title = SCORES[color].label if color in SCORES else s.settings.shown("color")
+    if color in SCORES:
+        return by_values(color_values(s), SCORES[color].label, getattr(SCORES[color], "span", None))
+    title = s.settings.shown("color")
     measured = s.dataset.measured
     return by_values(color_values(s), title, zero_is_none=bool(measured and color in measured.names))
 
 
-def by_values(values: Column, title: str, zero_is_none: bool = False) -> Coloring:
-    """Text gets a color for each word, and numbers get the ordered scale."""
+def by_values(values: Column, title: str, span: Span | None = None, zero_is_none: bool = False) -> Coloring:
+    """Text gets a color for each word, and numbers get the ordered scale: over `span`, or over their own."""
     if is_text(values):
         names = np.unique(values[values != ""])
         return by_label(np.where(values == "", -1, np.searchsorted(names, values)), names.tolist(), title)
     if zero_is_none:
-        return _by_number(np.where(values == 0, np.nan, values), title, "not found")
-    return _by_number(values, title, "none")
+        return _by_number(np.where(values == 0, np.nan, values), title, span, "not found")
+    return _by_number(values, title, span, "none")
 
 
 def by_label(label_of: Indices, names: list[str], title: str) -> Coloring:
@@ -64,7 +67,7 @@ def by_label(label_of: Indices, names: list[str], title: str) -> Coloring:
     return Coloring(label_of + 1, styles, Key(title, tuple(entries)))
 
 
-def _by_number(values: Floats, title: str, missing: str) -> Coloring:
+def _by_number(values: Floats, title: str, span: Span | None, missing: str) -> Coloring:
     known = np.isfinite(values)
     style = np.zeros(len(values), dtype=int)
     styles = [NO_VALUE, *((color, "circle") for color in RAMP)]
@@ -75,8 +78,8 @@ def _by_number(values: Floats, title: str, missing: str) -> Coloring:
     least, most = values[known].min(), values[known].max()
     low = np.quantile(values[known], EXTREME, method="lower")
     high = np.quantile(values[known], 1 - EXTREME, method="higher")
-    if low == high:
-        low, high = least, most
+    if span or low == high:
+        low, high = span or (least, most)
     share = (values[known].clip(low, high) - low) / (high - low or 1)
     style[known] = 1 + np.rint(share * (len(RAMP) - 1))
     ends = _end(low, "≤ " if least < low else ""), _end(high, "≥ " if most > high else "")

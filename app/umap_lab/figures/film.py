@@ -27,6 +27,7 @@ class Film:
     places: NDArray[np.uint16]  # frames × points × 2, from 0 to `FINEST` across each frame's box
     stops: list[int]  # The steps at which Play may come to rest
     losses: list[float]  # The loss that the solver lowers, if the run keeps it
+    stated_losses: list[float]  # The loss that the page states
 
 
 def binary(array: NDArray[Any]) -> dict[str, str]:
@@ -56,6 +57,7 @@ def film_of(settings: Settings, stops: tuple[int, ...]) -> Film:
         places=np.array([np.rint(FINEST * _shares(maps[frame])) for frame in frames], dtype=np.uint16),
         stops=list(stops or steps),
         losses=[losses[frame] for frame in frames] if losses else [],
+        stated_losses=[] if s.run.losses is None else s.run.losses[frames].tolist(),
     )
 
 

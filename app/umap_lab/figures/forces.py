@@ -99,7 +99,7 @@ def one_visit(s: Snapshot) -> Drawing:
     drawing.lines.append(join(places, moved, neighbor, PULL, 7))
     drawing.dots[:0] = [replace(halo(places, j, PUSH, 14), inspects=False) for j in pushers]
     drawing.dots.append(replace(ring(places, moved), inspects=False))
-    drawing.dots.append(Dot(*at(visit.path, 0), INK, 9, hollow=True, tip=f"Where {s.ids[moved]} was"))
+    drawing.dots.insert(0, Dot(*at(visit.path, 0), INK, 9, hollow=True, tip=f"Where {s.ids[moved]} was"))
     for n in range(len(visit.path) - 1):
         drawing.lines.append(_arrow(visit.path[n], visit.path[n + 1], PUSH if n else PULL, 2))
     return drawing

@@ -25,6 +25,7 @@ from umap_lab.figures.drawing import (
 )
 from umap_lab.figures.source import source_coordinates
 from umap_lab.lab import needs
+from umap_lab.lab.colors import LABEL
 from umap_lab.lab.preparation import OUTLIER
 from umap_lab.lab.snapshot import Snapshot
 
@@ -114,7 +115,7 @@ def cloud_of(places: Floats, coloring: Coloring, description: str) -> Drawing:
 
 
 def dot_size(count: int) -> float:
-    return float(np.clip(230 / np.sqrt(count), 2, 9))
+    return float(np.clip(210 / np.sqrt(count), 2, 8.5))
 
 
 def all_edges(s: Snapshot, places: Floats) -> list[Line]:
@@ -210,6 +211,8 @@ def _add_points(drawing: Drawing, s: Snapshot, places: Floats, marked: Marked, n
         if places.shape[1] == 1:
             places = np.column_stack([places, np.zeros(len(places))])
         drawing.cloud = Cloud(places, coloring.style, coloring.styles, dot_size(len(places)), s.dataset)
+        if view.color != LABEL:  # The colors were chosen to be compared, within a selection and outside it.
+            drawing.cloud.unselected = 0.8
         if s.dataset.picture:
             drawing.cloud.neighbors = s.graph.neighbors.indices[:, :NEIGHBORS_SHOWN]
         drawing.labels += [Label(*at(places, j), s.ids[j], INK, 13, j, inspects=True) for j in singled_out]

@@ -58,8 +58,10 @@ def poster(panels: Sequence[Panel], with_caption: bool) -> Markup:
         if heading:
             title = _shortened(panel.title, int((cell_width - MARGIN) / (LETTER_WIDTH * FONT)))
             parts.append(text(left, top + FONT, title, 'font-weight="700"', INK))
-        sheet = Sheet(panel.drawing, scale * panel.width, scale * panel.height, FONT - 2, panel.shown)
-        body = sheet.body(panel.pictures, scale * panel.picture_size)
+        growth = scale * min(widest / panel.width, tallest / panel.height)
+        sheet = Sheet(panel.drawing, growth * panel.width, growth * panel.height, FONT - 2, panel.shown)
+        body = sheet.body(panel.pictures, growth * panel.picture_size)
+        left += (scale * widest - sheet.width) / 2
         parts.append(f'<g transform="translate({left:g} {top + heading:g})">{body}</g>')
         bottom = top + heading + cell_height
 

@@ -15,7 +15,6 @@ from umap_lab.figures.sprites import tinted_url
 
 FONT, FAMILY = 11, 'font-family="Inter, Helvetica, Arial, sans-serif"'
 NAMED_DOT, LONGEST_INSIDE = 2.3, 3  # A dot with its name inside is this many font sizes wide.
-UNSELECTED = 0.2  # The opacity of the points outside a selection
 # Outlines on a circle of radius 1
 SHAPES: dict[str, list[tuple[float, float]]] = {
     "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
@@ -148,8 +147,9 @@ class Sheet:
         chosen = np.zeros(len(places), dtype=bool)
         for rows, outline in ((drawing.selection, INK), (drawing.rival, ACCENT)):
             chosen[list(rows)] = True
-            yield _stipple(places[list(rows)], (outline, "circle"), cloud.size + 2)
-        quiet = UNSELECTED if chosen.any() or pictures else 0.85
+            if not pictures and (outline == ACCENT or cloud.size > 5 or cloud.unselected > 0.5):
+                yield _stipple(places[list(rows)], (outline, "circle"), cloud.size + 2)
+        quiet = 0.25 if pictures else cloud.unselected if chosen.any() else 0.9
         for rows_shown, opacity in ((in_view & ~chosen, quiet), (in_view & chosen, 1)):
             yield f'<g stroke-opacity="{opacity}" fill-opacity="{opacity}">'
             for style in np.unique(cloud.style[rows_shown]):

@@ -31,7 +31,7 @@ from umap_lab.data.dataset import SPRITES_PER_ROW
 from umap_lab.figures.drawing import ACCENT, GREY, INK, PALE, PAPER
 from umap_lab.figures.layout import LETTER_WIDTH, Turn
 from umap_lab.figures.palette import ON_DARK
-from umap_lab.figures.svg import LONGEST_INSIDE, NAMED_DOT, SHAPES, UNSELECTED
+from umap_lab.figures.svg import LONGEST_INSIDE, NAMED_DOT, SHAPES
 
 FONT = "Inter, sans-serif"
 
@@ -48,7 +48,6 @@ def plot_item() -> dict[str, Any]:
         "letterWidth": LETTER_WIDTH,
         "namedDot": NAMED_DOT,
         "longestInside": LONGEST_INSIDE,
-        "unselected": UNSELECTED,
         "spritesPerRow": SPRITES_PER_ROW,
     }
 

@@ -70,7 +70,7 @@ def _marks(drawing: Drawing, flat: Drawing, box: Box) -> bytes:
         ],
         "box": list(box),
         "pivot": pivot(drawing) if drawing.turnable else None,
-        "cloud": cloud and {"styles": cloud.styles, "size": cloud.size},
+        "cloud": cloud and {"styles": cloud.styles, "size": cloud.size, "unselected": cloud.unselected},
         "run": run,
     }
     return as_json({name: value for name, value in vars(drawing).items() if name not in NOT_MARKS} | changes)
