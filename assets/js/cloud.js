@@ -3,6 +3,7 @@
 const [DOT_OPACITY, RIM_OPACITY] = [0.9, 0.5];
 const RIMMED = 5.5; // From this size on, a rim sets each dot off from those beneath it.
 const SMALL_PICTURE = 0.32; // The strength of its color
+const LEAST_CHOSEN = 3.5; // The least size of a selected dot
 const stamps = new Map();
 
 // One dot's ink, in a square of `side` pixels
@@ -72,25 +73,27 @@ export function paintCloud(image, { pixels, style, styles, size, unselected, sel
   const count = pixels.length / 2;
   const pens = styles.map(([color, marker]) => ({
     ...stamp(look.shapes[marker], size * scale),
+    chosen: stamp(look.shapes[marker], Math.max(size, LEAST_CHOSEN) * scale),
     color: packed(look.color(color)),
     opacity: opacityOf(color),
   }));
   const isChosen = new Uint8Array(count);
   for (const row of [...selection, ...rival]) isChosen[row] = 1;
   const others = selection.length + rival.length ? unselected : 1;
-  const rim = stamp(null, (size + 2) * scale);
+  const rim = stamp(null, (Math.max(size, LEAST_CHOSEN) + 2) * scale);
   const smallSide = large && Math.round(large.smallSize * scale);
 
   // What is in the background gets a paler color, not a clearer one, or a crowd would add up to full strength.
   function point(row, strength) {
     const pen = pens[style[row]];
     const color = mix(raster.paper, pen.color, Math.round(256 * strength));
-    if (large) {
+    if (smallSide) {
       if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
       return;
     }
-    if (size >= RIMMED && !isChosen[row]) raster.print(row, rim.mask, rim.side, raster.paper, RIM_OPACITY * pen.opacity, false);
-    raster.print(row, pen.mask, pen.side, color, DOT_OPACITY * pen.opacity, false);
+    if (size >= RIMMED && !isChosen[row] && !large) raster.print(row, rim.mask, rim.side, raster.paper, RIM_OPACITY * pen.opacity, false);
+    const { mask, side } = isChosen[row] ? pen.chosen : pen;
+    raster.print(row, mask, side, color, DOT_OPACITY * pen.opacity, false);
   }
 
   const usual = large ? SMALL_PICTURE * others ** 0.5 : others;

@@ -2,7 +2,7 @@
 import { unpack } from "./plot_arrays.js";
 
 const SIZES_KEPT = 6;
-const BOLDER = Uint8Array.from({ length: 256 }, (_, ink) => 255 * Math.max(0, (ink - 10) / 245) ** 0.7);
+const BOLDER = Uint8Array.from({ length: 256 }, (_, ink) => 255 * Math.max(0, (ink - 10) / 245) ** 0.6);
 
 export class Pictures {
   #bySide = new Map();

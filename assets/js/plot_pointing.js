@@ -34,7 +34,12 @@ export function createPointing(lab, shownViews) {
     rows.forEach((row, n) => {
       const mark = rings[n] ?? view.overlay.appendChild(element("span", { className: n ? "plot-ring near" : "plot-ring" }));
       const { x, y } = pointAt(view.pixels, row);
-      const size = n ? 10 : (view.large?.size ?? (view.drawing.cloud ? 6 : 30) * view.look.scale) + 10;
+      const own = view.large ? 2 * view.large.size : (view.drawing.cloud ? 16 : 40) * view.look.scale;
+      const size = n ? 6 : own;
+      if (!n && mark.dataset.row !== String(row)) {
+        mark.dataset.row = row;
+        mark.replaceChildren(...(view.large ? [pictureOf(view, row)] : []));
+      }
       mark.style.cssText = `translate: ${x + view.canvas.frame.left}px ${y}px; --size: ${size}px`;
     });
   }
@@ -43,9 +48,10 @@ export function createPointing(lab, shownViews) {
     tip.hidden = false;
     const box = view.surface.getBoundingClientRect();
     const [left, top] = [box.left + view.canvas.frame.left + x, box.top + y];
-    const fitsBelow = top + 24 + tip.offsetHeight < innerHeight;
+    const gap = 10 + (view.large?.size ?? 12);
+    const fitsBelow = top + gap + tip.offsetHeight < innerHeight;
     tip.style.left = `${Math.max(4, Math.min(left + 18, innerWidth - tip.offsetWidth - 4))}px`;
-    tip.style.top = `${fitsBelow ? top + 24 : top - 24 - tip.offsetHeight}px`;
+    tip.style.top = `${fitsBelow ? top + gap : top - gap - tip.offsetHeight}px`;
   }
 
   // The neighbors go in the page's own strip if it has one, and else in the tip.

@@ -212,7 +212,7 @@ export class PlotView extends EventTarget {
   // Returns the size of its dots, which grow with the room and as one zooms in.
   #paintCloud(frame, margin) {
     const { drawing, look, parts, pixels } = this;
-    const grown = this.holdsPoints ? Math.min(1.2, (look.room / 620) ** 0.5) * Math.max(1, this.zoom) ** 0.3 : 1;
+    const grown = this.holdsPoints ? Math.min(1.15, Math.max(0.9, look.room / 560)) * Math.max(1, this.zoom) ** 0.3 : 1;
     const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
     this.large = this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
     const cloud = { ...drawing.cloud, pixels, size, style: parts.style, large: this.large };
@@ -232,7 +232,9 @@ export class PlotView extends EventTarget {
     if (this.#spaced.key !== key || this.#spaced.size !== size || this.#spaced.zoom !== zoom) {
       this.#spaced = { key, size, zoom, rows: spacedRows(places, spacing) };
     }
-    return { pictures: this.pictures, size, smallSize: size * Math.min(0.5, 0.3 * zoom ** 0.3), rows: this.#spaced.rows };
+    // A picture of few pixels is only a smudge when small, so a dot stands in for it.
+    const smallSize = this.pictures.width < 16 && zoom < 4 ? 0 : size * Math.min(0.5, 0.3 * zoom ** 0.3);
+    return { pictures: this.pictures, size, smallSize, rows: this.#spaced.rows };
   }
 
   get isWhole() {

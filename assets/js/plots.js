@@ -139,12 +139,12 @@ export function createPlots(lab) {
     lab.root.querySelector(`[data-morphs="${view.name}"][aria-pressed=true]`)?.setAttribute("aria-pressed", "false");
   }
 
-  // One map's points go to their places on another map, and at the next press come back.
+  // One map's points go to their places on the current map, and at the next press come back.
   function morph(button) {
-    const [view, other] = [views.get(button.dataset.morphs), views.get(button.dataset.into)];
-    const goes = view.standIn?.isOtherMap !== other.name;
+    const [view, other] = [views.get(button.dataset.morphs), views.get("map")];
+    const goes = !view.standIn;
     endMorph(view);
-    if (goes) view.standIn = { places: other.flat.places, box: other.flat.box, isOtherMap: other.name };
+    if (goes) view.standIn = { places: other.flat.places, box: other.flat.box, isOtherMap: true };
     button.setAttribute("aria-pressed", String(goes));
     view.camera = null;
     view.glideFor(MORPH, "evenly");

@@ -119,9 +119,11 @@ def test_pointing_and_a_lasso_mark_the_same_points_on_every_map(learner):
     def shape(pixels):
         return (pixels - pixels.min(axis=0)) / np.ptp(pixels, axis=0)
 
-    learner.page.locator(".morphs button").first.click()
-    learner.settle()
-    assert shape(plot.pixels) == pytest.approx(shape(other.pixels), abs=1e-3)
+    before = other.pixels
+    learner.click("Morph into UMAP")
+    assert shape(other.pixels) == pytest.approx(shape(plot.pixels), abs=1e-3)
+    learner.click("Morph into UMAP")
+    assert other.pixels == pytest.approx(before)
 
 
 def test_keys_go_from_point_to_point_and_pick_and_select(learner):
@@ -144,8 +146,8 @@ def test_play_shows_no_number_of_another_step_and_stops_at_once(new_learner):
     learner.page.locator("#play").click()
     learner.page.wait_for_function("lab.root.querySelector('#slider-iterations').value > 0")
     step, status, shown_loss = learner.page.evaluate(
-        """() => [lab.root.querySelector('#slider-iterations').value,
-            ...['[role=status]', '#readouts [data-ref=loss]'].map(part => lab.root.querySelector(part).textContent)]"""
+        """['#slider-iterations', '[role=status]', '#readouts [data-ref=loss]']
+            .map(name => lab.root.querySelector(name)).map(part => part.value || part.textContent)"""
     )
     there = Snapshot(Settings().edited({"iterations": step}))
     assert status == status_line(there)
@@ -172,7 +174,7 @@ def test_points_glide_unless_motion_is_unwanted(new_learner):
 
 def test_pictures_gather_by_themselves_and_show_their_neighbors(new_learner):
     learner = new_learner(color_scheme="dark")
-    learner.page.goto(learner.url + "?lesson=gathering")
+    learner.page.goto(learner.url + "?lesson=what-umap-is-for")
     learner.page.wait_for_function("lab?.plots.playback.playing")
     learner.page.wait_for_function("!lab.plots.playback.playing")
     plot = Plot(learner.settle())

@@ -38,7 +38,7 @@ def coloring_of(s: Snapshot) -> Coloring:
     if color == LABEL:
         return by_label(s.class_of, s.class_names, "")
     if color in SCORES:
-        return by_values(color_values(s), SCORES[color].label, getattr(SCORES[color], "span", None))
+        return by_values(color_values(s), SCORES[color].label, SCORES[color].span)
     title = s.settings.shown("color")
     measured = s.dataset.measured
     return by_values(color_values(s), title, zero_is_none=bool(measured and color in measured.names))

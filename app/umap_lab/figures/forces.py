@@ -7,6 +7,7 @@ import numpy as np
 from umap_lab.core.types import Floats
 from umap_lab.figures.drawing import ACCENT, FAINT, INK, Dot, Drawing, Entry, Label, Line, class_style, faded
 from umap_lab.figures.points import all_edges, at, band, halo, join, map_of, ring
+from umap_lab.lab.quantities.by_hand import worst_pair
 from umap_lab.lab.snapshot import Row, Snapshot
 
 PULL, PUSH = class_style(3)[0], class_style(8)[0]  # Blue and red, which neither group of the eight points has
@@ -71,8 +72,7 @@ def by_hand(s: Snapshot, marked: list[int], shows_worst: bool) -> Drawing:
     drawing.x_span, drawing.y_span = (-TABLE[0], TABLE[0]), (-TABLE[1], TABLE[1])
     drawing.lines += all_edges(s, s.positions)
     if shows_worst:
-        losses = np.array([s.row(i).pair_loss for i in range(len(s.ids))])
-        first, second = divmod(int(losses.argmax()), len(s.ids))
+        first, second = worst_pair(s)
         drawing.lines.insert(0, band(s.positions, first, second, PUSH))
         drawing.dots[:0] = [halo(s.positions, end, PUSH, 14) for end in (first, second)]
         drawing.key = drawing.key.with_entries(

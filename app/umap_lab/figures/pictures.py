@@ -11,6 +11,7 @@ from umap_lab.figures.drawing import ACCENT, INK, SOURCE, Cloud, Dot, Drawing, L
 from umap_lab.lab import needs
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.quantities import QUANTITIES, look_up
+from umap_lab.lab.quantities.by_hand import worst_pair
 from umap_lab.lab.quantities.instruments import rival_row
 from umap_lab.lab.quantities.layout import closest
 from umap_lab.lab.snapshot import Snapshot
@@ -23,6 +24,8 @@ def points_of(s: Snapshot, ref: Ref) -> list[int]:
     """The point or pair that a number is about."""
     if ref.name == "closest_pair":
         return list(closest(s))
+    if ref.name == "worst_pair_loss":
+        return list(worst_pair(s))
     return [n for kind, n in zip(QUANTITIES[ref.name].kinds, ref.args, strict=True) if kind == "point"]
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+from markupsafe import Markup
 
+from umap_lab.figures.coloring import coloring_of
 from umap_lab.figures.drawing import Drawing, unmarked
 from umap_lab.figures.layout import box_round
 from umap_lab.figures.points import map_of
@@ -13,7 +15,7 @@ from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.parts import plot, remark, stack
 from umap_lab.pages.scene import Scene
-from umap_lab.pages.views.pictures import key
+from umap_lab.pages.views.pictures import key, map_title
 from umap_lab.pages.views.registry import Pane, view
 
 MOST_PANES = 4  # More maps share one pane, as a grid.
@@ -45,30 +47,41 @@ def _note(scene: Scene, other: Snapshot) -> str:
     return "" if FEW_POINTS(other.settings) or scene.hidden else verdicts.caption(other)
 
 
+def _morph(scene: Scene, name: str, drawing: Drawing) -> Markup:
+    """A button that sends this map's points to their places on the current map."""
+    if not (drawing.pickable and drawing.cloud and "map" in scene.views):
+        return Markup()
+    words = map_title(scene).replace("The map", "the map")
+    button = (
+        '<button type="button" class="morph" data-morphs="{}" aria-pressed="false">Morph into {}</button>'
+    )
+    return Markup(button).format(name, words)
+
+
 @view("Other maps")
 def maps(scene: Scene) -> list[Pane]:
-    others = scene.others
-    drawings = {caption: _beside(scene, other) for caption, other in others.items()}
-    is_one_method = len({other.settings["method"] for other in others.values()}) == 1
+    others = {f"beside-{n}": pair for n, pair in enumerate(scene.others.items())}
+    drawings = {name: _beside(scene, other) for name, (_, other) in others.items()}
+    is_one_method = len({other.settings["method"] for other in scene.others.values()}) == 1
     if len(others) > 1 and is_one_method:
-        for caption, drawing in drawings.items():
-            _to_one_scale(drawing, others[caption], others.values())
+        for name, (_, other) in others.items():
+            _to_one_scale(drawings[name], other, scene.others.values())
 
-    keys = {drawing.key: f"beside-{n}" for n, drawing in enumerate(drawings.values())}
+    if len(others) > MOST_PANES:
+        cells = (
+            stack(remark(caption), plot(name, replace(unmarked(drawings[name]), ruler=False)))
+            for name, (caption, _) in others.items()
+        )
+        grid = stack(stack(*cells, kind="panels"), key("beside-0", drawings["beside-0"]))
+        return [Pane("maps", "Other maps", "all to one scale" if is_one_method else "", grid)]
+
+    # Each key shows once: with the scene's own points, or else with the first map that needs it.
+    explained = set() if OF_THE_POINTS.isdisjoint(scene.views) else {coloring_of(scene.snapshot).key}
     panes = []
-    for n, (caption, drawing) in enumerate(drawings.items()):
-        name = f"beside-{n}"
-        has_key_elsewhere = drawing.pickable and not OF_THE_POINTS.isdisjoint(scene.views)
-        own_key = key(name, drawing) if keys[drawing.key] == name and not has_key_elsewhere else ""
-        if len(others) <= MOST_PANES:
-            panes.append(
-                Pane(name, caption, _note(scene, others[caption]), stack(plot(name, drawing), own_key))
-            )
-        else:
-            small = replace(unmarked(drawing), ruler=False)
-            panes.append(Pane(name, caption, "", plot(name, small)))
-    if len(others) <= MOST_PANES:
-        return panes
-    grid = stack(*(stack(remark(pane.title), pane.content) for pane in panes), kind="panels")
-    note = "all to one scale" if is_one_method else ""
-    return [Pane("maps", "Other maps", note, stack(grid, key("beside-0", next(iter(drawings.values())))))]
+    for name, (caption, other) in others.items():
+        drawing = drawings[name]
+        own_key = "" if drawing.key in explained else key(name, drawing)
+        explained.add(drawing.key)
+        content = stack(plot(name, drawing), own_key, _morph(scene, name, drawing))
+        panes.append(Pane(name, caption, _note(scene, other), content))
+    return panes

@@ -72,10 +72,10 @@ def map_note(scene: Scene) -> str:
     if _moves_map(scene):
         return "drag a dot, or choose it and use the arrow keys"
     if needs.FRAMES(settings) and not settings["iterations"]:
-        return "not yet fitted"
+        return "placed by hand" if needs.UMAP(settings) and settings["layout"] else "not yet fitted"
     if scene.beside and needs.MANY_POINTS(settings) and not scene.hidden:
         return verdicts.caption(scene.snapshot)
-    return "draw round some points to select them" if "lasso" in scene.gestures else ""
+    return "draw round points to select them" if "lasso" in scene.gestures else ""
 
 
 def _map_drawing(scene: Scene) -> Drawing:
@@ -92,29 +92,21 @@ def _map_drawing(scene: Scene) -> Drawing:
 
     if inspects_forces:
         drawing.lines += forces.on_the_map(s.row(s.inspected))
-    elif is_open_umap and settings.has("forces") and settings["forces"] == "yes":
+    elif is_open_umap and settings["forces"] == "yes":
         forces.add_net_forces(drawing, s)
     if _moves_map(scene):
         drawing.drag = "map"
     return drawing
 
 
-def _morphs(scene: Scene) -> Markup:
-    """Buttons that send the map's points to their places on each other map of the same points."""
-    others = {
-        f"beside-{n}": caption
-        for n, (caption, other) in enumerate(scene.others.items())
-        if other.settings.original is scene.settings.original and other.ids == scene.snapshot.ids
-    }
-    offered = "maps" in scene.views and needs.MANY_POINTS(scene.settings) and 0 < len(others) <= 4
-    return render("morphs", others=others) if offered else Markup()
+def map_title(scene: Scene) -> str:
+    methods = {scene.settings["method"], *(settings["method"] for _, settings in scene.beside)}
+    return "The map" if methods == {"umap"} else scene.settings.method.title
 
 
 @view("The map")
 def map_(scene: Scene) -> list[Pane]:
-    methods = {scene.settings["method"], *(settings["method"] for _, settings in scene.beside)}
-    title = "The map" if methods == {"umap"} else scene.settings.method.title
-    return [Pane("map", title, map_note(scene), live_plot(scene, "map", _map_drawing(scene), _morphs(scene)))]
+    return [Pane("map", map_title(scene), map_note(scene), live_plot(scene, "map", _map_drawing(scene)))]
 
 
 @view("Number line", needs=(needs.FEW_POINTS,))
