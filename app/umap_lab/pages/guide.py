@@ -11,11 +11,12 @@ from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Piece, piece
 from umap_lab.pages.views import VIEWS
 from umap_lab.pages.views.registry import Pane
+from umap_lab.teaching.changes import pressed
 from umap_lab.teaching.claims import Evidence, briefly, compare
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.glossary import terms_in
-from umap_lab.teaching.lesson import Meter
+from umap_lab.teaching.lesson import Button, Meter
 from umap_lab.teaching.templates import render
 
 METER_DECIMALS = 2
@@ -35,6 +36,7 @@ class Gauge:
     note: str
     share: float  # of the bar that is filled
     marks: list[float]  # Where the goal's bounds lie on the bar
+    goal: str  # Those bounds in words, if they are all that the step asks
 
 
 def guide(course: Course, flow: Flow, scene: Scene) -> Piece:
@@ -51,6 +53,7 @@ def guide(course: Course, flow: Flow, scene: Scene) -> Piece:
         inset=VIEWS[step.inset].draw(replace(scene, enlarged="")) if has_inset else "",
         gauge=_gauge(flow, scene, step.meter) if step.meter and is_trying else None,
         watched=_watched(flow, scene) if is_trying and not scene.hidden else [],
+        is_spent=lambda button: _is_spent(flow, button),
         next_lesson=course[later[0]] if later else None,
     )
 
@@ -64,6 +67,14 @@ def picture_pane(flow: Flow, scene: Scene) -> Markup:
     )
     pane = Pane("image", flow.outcome.fill(image.caption) or "Picture", "", content)
     return render("pane", pane=pane, content=content, enlarged=scene.enlarged == pane.name)
+
+
+def _is_spent(flow: Flow, button: Button) -> bool:
+    """Whether pressing it now would do nothing."""
+    try:
+        return pressed(flow.lesson, flow.step, flow.settings, button) == flow.settings
+    except InputError:
+        return True
 
 
 def _watched(flow: Flow, scene: Scene) -> list[Watched]:
@@ -87,7 +98,8 @@ def _gauge(flow: Flow, scene: Scene, meter: Meter) -> Gauge | None:
     try:
         ref = evidence.resolve("now", meter.quantity)
         label, value = look_up(scene.snapshot, ref)
-        bounds = [evidence.value(right) for left, _, right in flow.step.until if left == operand]
+        comparisons = [comparison for comparison in flow.step.until if comparison[0] == operand]
+        bounds = [evidence.value(right) for _, _, right in comparisons]
         full = evidence.value(meter.full or f"start.{meter.quantity}")
         note = evidence.fill(meter.note)
     except InputError:  # The learner has chosen data without this point.
@@ -101,4 +113,6 @@ def _gauge(flow: Flow, scene: Scene, meter: Meter) -> Gauge | None:
     decimals = min(METER_DECIMALS, QUANTITIES[ref.name].decimals or 0) or None
     number = scene.number(ref.name, *ref.args, decimals=decimals)
     filled = 0 if scene.hides(ref.name) else share(value)
-    return Gauge(meter.label or label, number, note, filled, [share(bound) for bound in bounds])
+    is_whole_goal = comparisons == flow.step.until and not flow.step.nudge
+    goal = " and ".join(map(evidence.demand, comparisons)) if is_whole_goal else ""
+    return Gauge(meter.label or label, number, note, filled, [share(bound) for bound in bounds], goal)

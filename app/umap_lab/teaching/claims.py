@@ -91,11 +91,16 @@ class Evidence:
             return f"{whole[0]} must be {'as before' if sign == '=' else 'changed'}."
         snapshot, ref = self.number(left)
         label, value = look_up(snapshot, ref)
-        factor = float(match["factor"] or 1) or 1
+        return f"{label} is {briefly(ref, value)}, and needs to be {self.demand((left, sign, right))}."
+
+    def demand(self, comparison: Comparison) -> str:
+        """What a comparison asks of the quantity on its left, such as “below 2”."""
+        left, sign, right = comparison
+        factor = float(_operand(str(left))["factor"] or 1) or 1
         bound = self.value(right) / factor
         words = SIGN_WORDS[MIRRORED.get(sign, sign) if factor < 0 else sign]
-        shown = briefly(ref, bound) if isinstance(right, str) or factor != 1 else short(bound)
-        return f"{label} is {briefly(ref, value)}, and needs to be {words}{shown}."
+        is_as_typed = not isinstance(right, str) and factor == 1
+        return words + (short(bound) if is_as_typed else briefly(self.number(str(left))[1], bound))
 
 
 def briefly(ref: Ref, value: float, decimals: int | None = None) -> str:
