@@ -220,3 +220,23 @@ def test_data_from_python():
         assert as_dataset(PLAIN.assign(leiden=CODES)).features == tuple(PLAIN)
     with pytest.raises(InputError, match="24 × 2 numbers, not 23 × 2"):
         as_dataset(POINTS, MAP.values[1:])
+
+
+def test_the_order_of_columns_changes_neither_distances_nor_a_map():
+    distances = pd.read_csv(INPUTS / "distances.csv", index_col=0)
+    assert opened(distances.iloc[:, ::-1]).points.tolist() == opened(distances).points.tolist()
+    with pytest.raises(NeedsChoice, match="“c24” lacks its row or its column"):
+        opened(distances.iloc[:, :-1])
+    swapped = CLEAN.assign(UMAP_2=MAP.y, UMAP_1=MAP.x)
+    assert opened(swapped).own_map.positions.tolist() == MAP.values.tolist()
+
+
+def test_a_workbook_opens_at_its_first_table_or_at_the_sheet_named():
+    def write(to):
+        with pd.ExcelWriter(to) as book:
+            pd.DataFrame({"About": ["Measured in spring"]}).to_excel(book, sheet_name="Notes", index=False)
+            CLEAN.to_excel(book, sheet_name="Cells")
+            PLAIN.to_excel(book, sheet_name="Sizes")
+
+    assert opened(written(write)).features == tuple(CLEAN)
+    assert opened(written(write), sheet="Sizes").features == tuple(PLAIN)

@@ -50,7 +50,7 @@ def add_table_options(sub: Parser) -> None:
     add("--decimal", choices=[".", ","], help="the decimal mark")
     add("--header", action=BooleanOptionalAction, help="whether there is a header row")
     add("--distances", action=BooleanOptionalAction, help="whether the table holds distances")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first with a table)")
 
 
 def dataset_of(options: Namespace) -> "Dataset | str":

@@ -28,6 +28,8 @@ def assemble(
         raise NeedsChoice(f"{table.name} has no column of numbers to use as a feature.", "features", "header")
     features = _matrix(table, having(roles, "feature"))
     ids = ids_of(table, having(roles, "id"))
+    if choices.distances is not False:
+        features = doubts.in_order_of_rows(features, ids)
     named_alike = list(features.names) == ids
     is_distances = doubts.holds_distances(features.values, named_alike, choices.distances)
     positions = map_of(table, having(roles, "map")) if having(roles, "map") else None

@@ -9,9 +9,21 @@ import numpy as np
 
 from umap_lab.core.types import InputError, Points
 from umap_lab.data.choices import Choices, NeedsChoice
-from umap_lab.data.dataset import Dataset
+from umap_lab.data.dataset import Dataset, Measured
 from umap_lab.data.notation import quoted
 from umap_lab.data.table import headings
+
+
+def in_order_of_rows(features: Measured, ids: list[str]) -> Measured:
+    """Columns that are named after the rows compare them with each other, so they must line up with them."""
+    shared = set(features.names) & set(ids)
+    if len(shared) < 0.8 * max(len(ids), len(features.names)) or all(map(str.isdigit, shared)):
+        return features
+    if unpaired := set(features.names) ^ set(ids):
+        cause = f"The table looks like distances, but {quoted(min(unpaired))} lacks its row or its column."
+        raise NeedsChoice(cause, "distances")
+    places = {name: place for place, name in enumerate(features.names)}
+    return Measured(tuple(ids), features.values[:, [places[name] for name in ids]])
 
 
 def holds_distances(points: Points, named_alike: bool, said: bool | None) -> bool:

@@ -18,6 +18,7 @@ from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.frames import anndata_table, frame_table, transposed, with_vectors
 from umap_lab.data.limits import MAX_BYTES, MAX_COLUMNS, MAX_H5AD_BYTES, MAX_ROWS, check_bytes, check_size
 from umap_lab.data.notation import listed, quoted
+from umap_lab.data.table.cells import is_quantity
 from umap_lab.data.table.table import Table
 from umap_lab.data.table.text import TOP, parse_text
 
@@ -91,13 +92,15 @@ def _workbook(content: bytes, name: str, choices: Choices, progress: Progress) -
     titles = listed([quoted(title) for title in sheets])
     if choices.sheet and choices.sheet not in sheets:
         raise NeedsChoice(f"{name} has no sheet {quoted(choices.sheet)}, only {titles}.", "sheet")
-    filled = [title for title, sheet in sheets.items() if next(iter(sheet.values), None)] or list(sheets)
-    sheet = sheets[choices.sheet or filled[0]]
-    expected_rows = sheet.max_row or MAX_ROWS
-    sheet.reset_dimensions()  # The stated size may be the whole sheet, or wrong.
+    stated_rows = {title: sheet.max_row or MAX_ROWS for title, sheet in sheets.items()}
+    for sheet in sheets.values():
+        sheet.reset_dimensions()  # The stated size may be the whole sheet, or wrong.
+    first_rows = {title: list(islice(sheet.values, TOP)) for title, sheet in sheets.items()}
+    tables = [title for title, rows in first_rows.items() if sum(map(_has_number, rows)) >= 3]
+    sheet = sheets[choices.sheet or (tables or list(sheets))[0]]
     text, rows, values = io.StringIO(), 0, 0
     writer = csv.writer(text, lineterminator="\n")
-    width = max(map(len, islice(sheet.values, TOP)), default=0)
+    width = max(map(len, first_rows[sheet.title]), default=0)
     for line, row in enumerate(sheet.values):
         if any(cell is not None for cell in row):
             rows, values = rows + 1, values + max(width, len(row))
@@ -105,13 +108,16 @@ def _workbook(content: bytes, name: str, choices: Choices, progress: Progress) -
             writer.writerow([*row, *[None] * (width - len(row))])
         else:
             text.write("\n")
-        progress(0.9 * min(line / expected_rows, 1))
-    as_stored = replace(choices, decimal=choices.decimal or ".")
-    table = with_vectors(parse_text(text.getvalue(), name, as_stored, lambda _: progress(0.9), separator=","))
+        progress(0.9 * min(line / stated_rows[sheet.title], 1))
+    table = with_vectors(parse_text(text.getvalue(), name, choices, lambda _: progress(0.9), separator=","))
     report = [line for line in table.report if not line.startswith("Cells are separated")]
-    if len(filled) > 1:
+    if len(sheets) > 1:
         report.append(f"This is the sheet {quoted(sheet.title)}, of {titles}.")
     return replace(table, report=tuple(report), line_word="row")
+
+
+def _has_number(row: tuple[object, ...]) -> bool:
+    return any(is_quantity(str(cell)) for cell in row)
 
 
 def _parquet(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:

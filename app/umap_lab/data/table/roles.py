@@ -99,7 +99,7 @@ def are_row_numbers(texts: Sequence[str]) -> bool:
 def _maps(table: Table, names: list[str]) -> list[list[str]]:
     """Each map in the table, as one matrix or as two columns. UMAP's comes first."""
     axes = defaultdict(list)
-    for name in names:
+    for name in sorted(names):
         if name in table.matrices:
             if len(table.matrices[name].names) == 2 and headings.MAP_AXIS.match(name):
                 axes[name] = [name]
