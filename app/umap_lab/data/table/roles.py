@@ -46,8 +46,8 @@ def find_roles(table: Table, choices: Choices) -> dict[str, Role]:
     if maps and not features and "feature" not in roles.values():
         features = maps.pop(0)  # There is nothing else to measure distances on.
     roles |= dict.fromkeys(features, "feature")
-    if maps and choices.map is None:
-        roles |= dict.fromkeys(maps[0], "map")
+    axes = maps[0] if maps and choices.map is None else [*map(table.find, choices.map or ())]
+    roles |= dict.fromkeys(axes, "map")
     # AnnData's raw genes are still zero where none was found, so they tell more than scaled ones.
     genes = next(
         (name for name in ("raw", "X") if name in table.matrices and roles.get(name) != "ignored"), None
@@ -65,7 +65,7 @@ def find_roles(table: Table, choices: Choices) -> dict[str, Role]:
     ordered = {
         name: roles.get(name) or others.get(name, "ignored") for name in (*table.matrices, *table.columns)
     }
-    for name in map(table.find, choices.map or ()):  # The map's axes keep the order in which they were named.
+    for name in axes:  # The map's x comes before its y, wherever they stand in the table.
         ordered[name] = ordered.pop(name)
     return ordered
 

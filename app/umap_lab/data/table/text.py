@@ -130,6 +130,7 @@ def _lengths(records: list[Record], separator: str, name: str, choices: Choices)
 
 def _find_separator(lines: list[str]) -> str:
     """The one that frees numbers and cuts the most lines alike."""
+    lines = lines[: max(20, 2**20 // len(lines[-1]))]  # A few long lines tell as much as many short ones.
     first, *rest = lines
     if not any(map(is_word, rest)) and not any(
         each in first and each in "".join(rest) for each in SEPARATORS
@@ -227,6 +228,6 @@ def _parse(
             float_precision="round_trip",
             low_memory=False,
         )
-        for block in blocks(len(body), len(samples), progress, cells=2**22)
+        for block in blocks(len(body), len(samples), progress, cells=2**23)
     ]
     return pd.concat(pieces)
