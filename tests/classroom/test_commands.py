@@ -13,7 +13,7 @@ import psutil
 import pytest
 import segno
 
-from classroom.school import NAME, School, exported, rows_of
+from classroom.school import NAME, School, exported, rows_of, sees
 from protocol import Client, in_a_loop
 from serving import COMMAND, Server
 from umap_lab.cli import main
@@ -109,4 +109,4 @@ async def test_a_class_remembers_its_own_lessons(tmp_path):
     with School(tmp_path / "classes.sqlite", "--lessons", ".", cwd=tmp_path):
         pass
     with School(tmp_path / "classes.sqlite") as reopened:
-        assert (await reopened.student("Ana")).parts["address"].startswith("?lesson=mine")
+        assert await sees(await reopened.teacher(), "page", 'data-page="mine"')
