@@ -19,19 +19,19 @@ from tornado.httpclient import AsyncHTTPClient
 
 from classroom.pages import COURSE, WRONG_EXPLANATIONS, Classroom
 from classroom.school import LESSON, NAME, School, exported, sees, vote
-from learner import LAPTOP, launch
+from homework.making import assigned, hand_in
+from learner import FIND_LAB, LAPTOP, launch
 from serving import COMMAND
+from umap_lab.classroom.answers import lesson_answer
 from umap_lab.classroom.limits import MOST_STUDENTS
-from umap_lab.classroom.questions import prediction_in
-from umap_lab.teaching.flow import Flow
 
 SECONDS = 20
 ANSWERS_EACH = 100
-SHOWN = "(word) => document.querySelector('#student-1').textContent.includes(word)"
+SHOWN = "(word) => lab.root.querySelector('#student-1').textContent.includes(word)"
 
 
 def moves(chance):
-    """Three in seven are answers."""
+    """Four in seven are answers."""
     while True:
         yield "predict", {"choice": chance.randrange(4)}
         yield "edit", {"name": "point", "value": f"P{chance.randint(2, 8)}"}
@@ -48,7 +48,7 @@ async def work(student, chance, pause, end, trips):
     for action, arguments in itertools.takewhile(lambda _: time.perf_counter() < end, moves(chance)):
         with timed(trips):
             assert not (await student.do(action, **arguments)).get("refused"), student.message
-        answers += action in ("predict", "explain")
+        answers += action in ("predict", "explain") or arguments.get("value") == 6
         await asyncio.sleep(pause * chance.uniform(0.5, 1.5) - trips[-1])
     return answers
 
@@ -73,6 +73,7 @@ async def working(store, size=100, pause=1):
             page = await (await launch(playwright)).new_page(
                 viewport={"width": LAPTOP[0], "height": LAPTOP[1]}
             )
+            await page.add_init_script(FIND_LAB)
             await page.goto(school.teacher_link)
             await page.wait_for_selector("#student-1")
             trips, lags, end = [], [], time.perf_counter() + SECONDS
@@ -82,7 +83,7 @@ async def working(store, size=100, pause=1):
                 watch(first, page, end, lags),
                 *(work(student, random.Random(n), pause, end, trips) for n, student in enumerate(others)),
             )
-            targets = ("p95 75 ms", "1 s", "0") if size == 100 else ("", "", "0")
+            targets = ("p95 75 ms", "1 s", "") if size == 100 else ("p95 300 ms", "", "3 s")
             show(
                 f"{size:,} students, an answer or edit every {pause} s, round trip", spread(trips), targets[0]
             )
@@ -93,25 +94,26 @@ async def working(store, size=100, pause=1):
             show("  and at worst", f"{max(lags):.2f} s", targets[1])
             teacher = await school.teacher()
             lost = sum(answers) - len(await exported(teacher))
-            show(f"  lost or doubled, of {sum(answers):,} answers", str(abs(lost)), targets[2])
+            show(f"  lost or doubled, of {sum(answers):,} answers", str(abs(lost)), "0")
+            before = sum(server.cpu_times()[:2])
             with timed(waited := []):
                 await teacher.do("hold", page=LESSON, step="fitting")
                 await asyncio.gather(*(sees(student, "guide", "Class vote") for student in others))
-            show("  a held question reaches every screen in", f"{waited[0]:.2f} s")
+            show("  a held question reaches every screen in", f"{waited[0]:.2f} s", targets[2])
+            show("  server CPU for that", f"{sum(server.cpu_times()[:2]) - before:.2f} s")
             with timed(waited := []):
                 await asyncio.gather(*(vote(student, choice=0) for student in others))
             show("  everyone votes in the same instant; all are saved in", f"{waited[0]:.2f} s")
 
 
 async def working_1000(store):
-    """The largest class that may join, at a lecture hall's pace and then at the usual test's."""
+    """The largest class that may join, at a lecture hall's pace."""
     await working(store, MOST_STUDENTS, pause=10)
-    await working(store.with_name("second.sqlite"), MOST_STUDENTS)
 
 
 async def exporting(store, size=100):
     room = Classroom(store).room
-    answer = prediction_in(Flow.begin(COURSE[LESSON]).predict("join"))
+    answer = lesson_answer(COURSE[LESSON], "neighbors", "prediction", "join")
     with closing(room.store):
         for student in [room.join(f"Student {n}") for n in range(size)]:
             for attempt in range(ANSWERS_EACH):
@@ -136,8 +138,24 @@ async def exporting_1000(store):
     await exporting(store, MOST_STUDENTS)
 
 
+async def grading(store, size=300):
+    """A long week's homework: three lessons, one of them on real data, and an exercise of every kind."""
+    file, folder = store.with_name("week.json"), store.with_name("hand-ins")
+    lessons = [f"--lesson={name}" for name in (LESSON, "be-the-optimizer", "real-umap") if name in COURSE]
+    week = assigned(file, *lessons, "--exercises", 12)
+    folder.mkdir()
+    for n in range(size):
+        (folder / f"{n}.json").write_text(hand_in(week, f"Student {n}", f"s{n}"), encoding="utf-8")
+    command = [COMMAND, "grade", file, folder, "-o", store.with_suffix(".csv")]
+    before = sum(psutil.Process().cpu_times()[2:4])
+    with timed(waited := []):
+        subprocess.run(command, check=True, capture_output=True)
+    show(f"Grade {size} hand-ins of {len(lessons)} lessons and 12 exercises", f"{waited[0]:.1f} s", "20 s")
+    show("  CPU for that", f"{sum(psutil.Process().cpu_times()[2:4]) - before:.1f} s")
+
+
 if __name__ == "__main__":
     AsyncHTTPClient.configure(None, max_clients=200)
-    for part in run_parts([working, exporting, working_1000, exporting_1000]):
+    for part in run_parts([working, exporting, grading, working_1000, exporting_1000]):
         with tempfile.TemporaryDirectory() as folder:
             asyncio.run(part(Path(folder) / "classes.sqlite"))

@@ -38,16 +38,22 @@ def test_a_teacher_and_three_students_go_through_a_paced_experiment(school, new_
     teacher = new_learner(school.url).open(school.teacher_link)
     expect(teacher.page).to_have_url(f"{school.url}?class=teacher")
     wall_link = teacher.page.get_by_role("link", name="Projector view").get_attribute("href")
-    wall, ana = new_learner(school.url).open(wall_link), new_learner(school.url, size=PHONE).open(f"?lesson={LESSON}")
+    wall, ana = (
+        new_learner(school.url).open(wall_link),
+        new_learner(school.url, size=PHONE).open(f"?lesson={LESSON}"),
+    )
     is_sound(teacher, wall, ana)
     ana.page.get_by_label("Class code").fill(wall.page.locator(".class-code").inner_text())
     join(ana, "Ana")
-    ben, cy = (join(new_learner(school.url).open(f"{school.join_query}&lesson={LESSON}"), name) for name in ("Ben", MARKUP))
+    ben, cy = (
+        join(new_learner(school.url).open(f"{school.join_query}&lesson={LESSON}"), name)
+        for name in ("Ben", MARKUP)
+    )
     students = (ana, ben, cy)
     shows(teacher, "class-grid", MARKUP)
 
     ana.page.get_by_role("status").scroll_into_view_if_needed()
-    teacher.page.get_by_role("button", name="Hold the class").dblclick()
+    teacher.click("Eight points").page.get_by_role("button", name="Hold the class").dblclick()
     expect(ana.page.locator("[data-calls]")).to_be_in_viewport()
     for student, choice in zip(students, (RIGHT_PREDICTION, WRONG_PREDICTION, WRONG_PREDICTION), strict=True):
         shows(student, "guide", "Class vote")
@@ -63,7 +69,10 @@ def test_a_teacher_and_three_students_go_through_a_paced_experiment(school, new_
         student.choose(RIGHT_PREDICTION)
     teacher.page.keyboard.press("PageDown")  # A clicker closes the vote.
     shows(wall, "guide", "Your turn")
-    assert not any(word in wall.page.evaluate("lab.root.innerHTML") for word in ("✓ Right", ">Ana<", ">Ben<", school.secret))
+    assert not any(
+        word in wall.page.evaluate("lab.root.innerHTML")
+        for word in ("✓ Right", ">Ana<", ">Ben<", school.secret)
+    )
     for student in (ana, ben):
         shows(student, "guide", "Still to do")
         shows(student.set("Neighbors", 6).choose(RIGHT_EXPLANATION), "guide", "Your teacher will move")
@@ -92,15 +101,17 @@ def test_a_teacher_and_three_students_go_through_a_paced_experiment(school, new_
     teacher.open("?lesson=explore&data=bridge&neighbors=5&class=lab").click("Send to every screen")
     for student in students:
         expect(student.page.get_by_role("status")).to_have_text(teacher.status)
-    is_sound(teacher, ana)
+    assert teacher.axe() == []
+    is_sound(ana)
     shows(ana.click("Back to my work"), "guide", "✓ Yes")
 
 
 def test_a_half_typed_answer_outlasts_a_hold_and_a_sent_lab(school, new_learner):
     teacher = new_learner(school.url).open(school.teacher_link)
     ana = join(new_learner(school.url).open(f"{school.join_query}&lesson=practice"), "Ana")
-    ana.click("Weight u").page.locator("form.answer input").fill("0.4")
-    teacher.click("Hold the class")
+    ana.page.evaluate("lab.send({do: 'choose_kind', kind: 'weight'})")
+    ana.page.locator("form.answer input").fill("0.4")
+    teacher.click("Eight points").click("Hold the class")
     teacher.page.on("dialog", lambda dialog: dialog.accept())
     expect(ana.page.locator("form.answer")).to_have_count(0)
     teacher.open("?lesson=explore&data=bridge&class=lab").click("Send to every screen")
@@ -110,7 +121,11 @@ def test_a_half_typed_answer_outlasts_a_hold_and_a_sent_lab(school, new_learner)
 
 
 def test_a_student_carries_on_after_a_restart_and_on_another_device(school, new_learner):
-    ana = join(new_learner(school.url).open(f"{school.join_query}&lesson={LESSON}"), "Ana").choose(0).set("Neighbors", 5)
+    ana = (
+        join(new_learner(school.url).open(f"{school.join_query}&lesson={LESSON}"), "Ana")
+        .choose(0)
+        .set("Neighbors", 5)
+    )
     status = ana.status
     with ana.page.expect_event("load"):
         school.kill()

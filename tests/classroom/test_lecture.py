@@ -52,7 +52,9 @@ def counts_on(wall):
 
 def uploaded(page):
     lab = page.visit("?lesson=explore")
-    lab.do("send_table", name="t.csv", size=len(TABLE), offset=0, piece=base64.b64encode(TABLE).decode())
+    piece = base64.b64encode(TABLE).decode()
+    lab.do("send_piece", slot="data", name="t.csv", size=len(TABLE), offset=0, piece=piece)
+    lab.do("open_file", slot="data")
     lab.do("edit", name="neighbors", value=3)
     lab.do("pin")
     assert "t.csv" in lab.text("status")
@@ -92,15 +94,18 @@ def test_lassos_are_judged_counted_and_drawn(hall):
         student.do("submit")
     assert counts_on(wall) == ["1×", "1×", "1×", "2×"]
     assert "The points that were asked for ✓ Right 1 2 Other points 1 0" in teacher.text()
-    assert [(row["kind"], row["right"]) for row in hall.exported()][1:] == [("attempt", "no"), ("attempt", "yes")]
+    assert [(row["kind"], row["right"]) for row in hall.exported()][1:] == [
+        ("attempt", "no"),
+        ("attempt", "yes"),
+    ]
 
 
 def test_dragged_layouts_lie_under_the_walls_map(hall):
     teacher, wall, ana, *_ = held_at(hall, "drag")
-    bare = len(wall.look().plots["map"].dots)
     for move in right_moves(Flow.begin(hall.site.course[OWN], "drag")):
         ana.do("drag", **dict(zip(("on", "row", "x", "y"), move.arguments, strict=True)))
-    assert len(wall.look().plots["map"].dots) == bare + 6
+    dots = wall.look().plots["map"].dots
+    assert [dot.row for dot in dots] == [None] * 6 + list(range(6))
     assert "Reached the goal 1" in teacher.text()
 
 
@@ -129,7 +134,14 @@ def test_a_clicker_takes_the_class_through_stages_and_steps_from_the_teachers_br
     for page, by in ((stranger, 1), (wall, 1), (wall, 1), (teacher, 1), (wall, 1), (wall, -1)):
         page.do("step_through", by=by)
         seen.append(f"{hall.room.pace.hold.step} {hall.room.pace.hold.stage}")
-    assert seen == ["look try", "forecast vote", "forecast try", "forecast revealed", "pick try", "forecast vote"]
+    assert seen == [
+        "look try",
+        "forecast vote",
+        "forecast try",
+        "forecast revealed",
+        "pick try",
+        "forecast vote",
+    ]
 
 
 def test_the_wall_mirrors_the_teachers_lab_until_the_next_hold(classroom):
@@ -164,7 +176,10 @@ def test_an_upload_with_its_pins_and_every_steps_progress_outlast_a_hold_and_a_s
     ben.do("go", step="min-distance")
     ben.do("predict", choice=1)
     ben.do("edit", name="min_dist", value=0.4)
-    before = [(page.look().regions["guide"], page.look().regions["status"], page.look().moment) for page in (ana, ben)]
+    before = [
+        (page.look().regions["guide"], page.look().regions["status"], page.look().moment)
+        for page in (ana, ben)
+    ]
     for step in ("fitting", "neighbors"):
         teacher.do("hold", page=LESSON, step=step)
         assert all("Class vote" in page.text("guide") for page in (ana, ben))
@@ -172,7 +187,10 @@ def test_an_upload_with_its_pins_and_every_steps_progress_outlast_a_hold_and_a_s
     assert all("From your teacher" in page.text("heading") for page in (ana, ben))
     teacher.do("take_back")
     teacher.do("release")
-    after = [(page.look().regions["guide"], page.look().regions["status"], page.look().moment) for page in (ana, ben)]
+    after = [
+        (page.look().regions["guide"], page.look().regions["status"], page.look().moment)
+        for page in (ana, ben)
+    ]
     assert after == before and len(ana.visitor.page.pins) == 1
     ben.do("go", step="neighbors")
     assert "You predicted" in ben.text("guide") and "Neighbors 5" in ben.text("status")
@@ -207,7 +225,10 @@ async def test_a_second_tap_from_the_same_screen_does_nothing(school):
         await client.do(first.pop("do"), moment=moment, **first)
         assert (await client.do(second.pop("do"), moment=moment, **second))["stale"]
 
-    ana, teacher = await Client(school.url).open(f"{school.join_query}&lesson={LESSON}"), await school.teacher()
+    ana, teacher = (
+        await Client(school.url).open(f"{school.join_query}&lesson={LESSON}"),
+        await school.teacher(),
+    )
     await twice(ana, {"do": "join", "name": "Ana"}, {"do": "predict", "choice": 0})
     for steps in (("neighbors", "min-distance"), ("min-distance", "fitting")):
         await twice(teacher, *({"do": "hold", "page": LESSON, "step": step} for step in steps))
@@ -228,14 +249,26 @@ def test_student_ids_are_asked_of_everyone_and_reach_the_gradebook(classroom, tm
     classroom.student("Ben", student_id="789")
     classroom.restart()
     text = classroom.teacher().do("download", kind="gradebook", lessons=[LESSON])["download"]["text"]
-    assert [(row["id"], row["total"], row["maximum"]) for row in rows_of(text)] == [("00123", "1", "8"), ("789", "0", "8")]
-    words = ["export", "Period 3", "--store", str(classroom.path), "--gradebook", str(tmp_path / "points.csv")]
+    assert [(row["id"], row["total"], row["maximum"]) for row in rows_of(text)] == [
+        ("00123", "1", "8"),
+        ("789", "0", "8"),
+    ]
+    words = [
+        "export",
+        "Period 3",
+        "--store",
+        str(classroom.path),
+        "--gradebook",
+        str(tmp_path / "points.csv"),
+    ]
     assert main(words) == 0 and (tmp_path / "points.csv").read_text(encoding="utf-8") == text
 
 
 def test_a_class_of_format_1_earns_its_points(tmp_path):
     store = Path(__file__).with_name("format-1.sqlite")
-    assert main(["export", "Period 3", "--store", str(store), "--gradebook", str(tmp_path / "points.csv")]) == 0
+    assert (
+        main(["export", "Period 3", "--store", str(store), "--gradebook", str(tmp_path / "points.csv")]) == 0
+    )
     rows = rows_of((tmp_path / "points.csv").read_text(encoding="utf-8"))
     assert [(row["name"], row["total"]) for row in rows] == [("Ben", "0"), ("Zoë", "3")]
 
@@ -245,4 +278,6 @@ def test_answers_follow_a_step_into_the_lesson_that_was_split_off(hall):
     ana.do("write", text="Words")
     text = FILES[f"{OWN}.toml"].replace(b"format = 2", b'format = 2\nsplit_from = ["every-kind"]')
     follow_splits({"part-two": read_lesson("part-two", {**FILES, "part-two.toml": text})}, [ana.student])
-    assert ana.student.said("part-two", "write", "note") and ana.student.work.finished >= {("part-two", "write")}
+    assert ana.student.said("part-two", "write", "note") and ana.student.work.finished >= {
+        ("part-two", "write")
+    }

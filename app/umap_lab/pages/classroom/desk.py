@@ -45,6 +45,13 @@ class Desk:
         return self.sent or self.held or self.own
 
     @property
+    def moment(self) -> str:
+        """A sent lab must not pass for the student's own, to which the browser would bring their upload."""
+        if self.sent and self.pace.sent:
+            return f"sent {self.pace.sent.id} {self.sent.moment.removeprefix(EXPLORE)}"
+        return self.page.moment
+
+    @property
     def is_behind(self) -> bool:
         """Whether the teacher has moved the class, or the student has moved on in another window."""
         pace = self.room.pace
@@ -52,12 +59,14 @@ class Desk:
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
         with self.student.lock:
-            seen = self.page.moment
+            seen = self.moment
             self.catch_up()
-            if self.page.moment != seen:
+            if self.moment != seen:
                 raise InputError("This page had moved on. Please look again.")
             if action_of(self, name):
                 return perform(self, name, arguments)
+            if self.sent and name == "send_piece":  # Their upload would go when the teacher's lab does.
+                raise InputError("This is your teacher's lab. Choose Back to my work to open your own data.")
             outcome = perform_if_allowed(self.page, name, arguments)
             if self.sent:  # Playing with the teacher's lab changes nothing of the student's.
                 self.sent = outcome.state
@@ -90,7 +99,7 @@ class Desk:
             shows_sent=self.sent is not None,
             sent=self.pace.sent,
         )
-        return screen.showing(heading=heading)
+        return replace(screen, stored={} if self.sent else screen.stored).showing(heading=heading)
 
     @property
     def address(self) -> str:

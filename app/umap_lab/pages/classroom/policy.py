@@ -17,7 +17,7 @@ from umap_lab.pages.recording import answers_in
 HELD = "Your teacher is keeping the class together at this step."
 LOCKED = "The controls open once your teacher closes the vote."
 ONLY_LOOKING = (
-    *("pick", "select", "point_at", "enlarge", "save_plot"),
+    *("pick", "select", "point_at", "select_label", "clear_selection", "find_row", "enlarge", "save_plot"),
     *("show_numbers", "show_tab", "show_decimals", "choose", "back"),
 )
 MOVING_ON = ("start_over", "step_through")

@@ -75,11 +75,21 @@ class StudentVisitor(Visitor):
         )
         token = self.student.token if self.student else ""
         stored = {links.student_key(self.room): token} if self.invited else {}
-        return replace(screen, stored=stored, address=self.address, link=self.link, moment=self.moment)
+        return replace(
+            screen,
+            stored={**screen.stored, **stored},
+            address=self.address,
+            link=self.link,
+            moment=self.moment,
+        )
 
     @property
     def address(self) -> str:
         return self.desk.address if self.desk else self.page.address
+
+    @property
+    def moment(self) -> str:
+        return self.desk.moment if self.desk and self.page is self.desk.page else self.page.moment
 
     @property
     def slow_to_act(self) -> bool:
