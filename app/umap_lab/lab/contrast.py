@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umap_lab.core.checks.features import effect_sizes, profile
+from umap_lab.core.checks.links import FEWEST_POINTS
 from umap_lab.core.types import Flags, Indices
 from umap_lab.data.dataset import Column, Dataset, is_text
 
@@ -15,6 +16,8 @@ LARGE_EXCESS = 0.4  # One value's share of the group, less its share of the othe
 
 def differing_columns(dataset: Dataset, group: Flags, others: Flags) -> Iterator[tuple[str, str]]:
     """Each column in which the group clearly differs, and how, in words."""
+    if min(group.sum(), others.sum()) < FEWEST_POINTS:  # A few points agree in something by chance.
+        return
     for name, column in dataset.columns.items():
         if is_text(column):
             words = _commoner_value(*_coded(dataset)[name], group, others)

@@ -119,7 +119,7 @@ def likeness(s: Snapshot, i: int, j: int, g: int) -> Derivation:
     )
 
 
-@color_score("stability", "Stability over five refits", span=(0, 1))
+@color_score("stability", "Stability", span=(0, 1))
 def stabilities(s: Snapshot) -> Floats:
     return point_stability(refits(s))
 
@@ -153,7 +153,7 @@ def apart_in(s: Snapshot) -> list[bool]:
     return [stays_apart(each.island, group(s).inside, group(s).others) for each in refits(s)]
 
 
-@quantity("Refits that keep the gap", lambda s: sum(apart_in(s)), "map", 0, (A_GROUP,))
+@quantity("The number of refits with a gap", lambda s: sum(apart_in(s)), "map", 0, (A_GROUP,))
 def refits_apart(s: Snapshot) -> Derivation:
     return Derivation(
         f"A refit counts 1 if open water parts the selection from {others_name(s)}, "

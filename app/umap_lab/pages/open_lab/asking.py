@@ -16,6 +16,7 @@ from umap_lab.pages.page import Outcome, action
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, piece
 from umap_lab.pages.views import VIEWS
+from umap_lab.pages.views.refits import shows_refits
 
 MOST_ISLANDS = 12
 
@@ -31,16 +32,12 @@ def ask(lab: OpenLab, scene: Scene) -> Part:
         scene=scene,
         point=VIEWS["one-point"].draw(scene) if shows_point else "",
         selection=VIEWS["selection"].draw(scene),
-        refits=VIEWS["refits"].draw(scene) if MANY_POINTS(settings) and _shows_refits(lab) else "",
+        refits=VIEWS["refits"].draw(scene) if MANY_POINTS(settings) and shows_refits(s) else "",
         has_selection=has_selection,
         island_sizes=np.bincount(island_of[island_of >= 0])[:MOST_ISLANDS].tolist(),
         judged=judged(s),
         can_put_away=MANY_POINTS(settings),
     )
-
-
-def _shows_refits(lab: OpenLab) -> bool:
-    return lab.settings["color"] == "stability"
 
 
 def _download(lab: OpenLab, ending: str, text: str) -> Outcome:
@@ -57,7 +54,7 @@ def save_rows(lab: OpenLab, which: Literal["selected", "all"]) -> Outcome:
     if rows == ():
         raise InputError("Select some points first.")
     s = Snapshot(lab.settings)
-    found = assessment_of(s, _shows_refits(lab))
+    found = assessment_of(s, shows_refits(s))
     return _download(lab, f"{which}-rows.csv", rows_csv(s, found, rows))
 
 
@@ -65,4 +62,5 @@ def save_rows(lab: OpenLab, which: Literal["selected", "all"]) -> Outcome:
 def write_report(lab: OpenLab) -> Outcome:
     from umap_lab.pages.map_report import map_report  # It loads pandas, which is slow.
 
-    return _download(lab, "report.html", map_report(Snapshot(lab.settings), _shows_refits(lab)))
+    s = Snapshot(lab.settings)
+    return _download(lab, "report.html", map_report(s, shows_refits(s)))

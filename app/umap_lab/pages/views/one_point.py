@@ -46,7 +46,7 @@ def one_point(scene: Scene) -> Part:
         in_data=[_other(scene, j) for j in true_neighbors(s)[i, :count].tolist()],
         on_map=[_other(scene, j) for j in on_map],
         compared=[_other(scene, j) for j in rival if j != i] if len(rival) == 1 else [],
-        can_color="color" in scene.controls,
+        can_color="color" in scene.controls and not scene.limit("color"),
     )
 
 

@@ -31,15 +31,34 @@ class Contrast:
     elsewhere: tuple[float, float]
 
 
-@view("Your selection", gives_away=("effect_size", "shore_share"))
+@view("Your selection", gives_away=("effect_size", "shore_share", "edges_inside"))
 def selection(scene: Scene) -> Part:
+    return _answer(scene)
+
+
+@view("What sets it apart", gives_away=("effect_size", "shore_share"))
+def selection_features(scene: Scene) -> Part:
+    """Small enough for a lesson's inset, as is the next."""
+    return _answer(scene, "features")
+
+
+@view("Where its edges lead", gives_away=("edges_inside", "shore_share"))
+def selection_edges(scene: Scene) -> Part:
+    return _answer(scene, "edges")
+
+
+def _answer(scene: Scene, part: str = "") -> Part:
+    """All that the data says, or only the verdict and one part."""
     s, settings = scene.snapshot, scene.settings
     if not A_GROUP(settings):
-        return render("questions/no_selection", scene=scene, rival=len(settings["rival"]))
+        return render(
+            "questions/no_selection", scene=scene, rival=len(settings["rival"]), is_brief=bool(part)
+        )
     chosen = group(s)
     rows = settings["selection"]
     return render(
-        "questions/selection",
+        "questions/selection_part" if part else "questions/selection",
+        part=part,
         scene=scene,
         s=s,
         group=chosen,
@@ -53,7 +72,7 @@ def selection(scene: Scene) -> Part:
         headline=HEADLINES[chosen.evidence.verdict],
         reason=reason(chosen.evidence),
         leaks=chosen.ends[~chosen.inside].any(),
-        can_color="color" in scene.controls,
+        can_color="color" in scene.controls and not scene.limit("color"),
     )
 
 
