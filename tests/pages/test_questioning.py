@@ -51,6 +51,8 @@ def test_a_row_is_found_by_part_of_its_name():
     do(lab, "find_row", text=" 17 ")
     do(lab, "compare_with_row", text="300")
     assert re.search("Point 17 .*Compared with 300 .*apart in weight", text(lab, "guide"))
+    do(lab, "select_label", label=1)
+    assert "apart from the rest" in text(lab, "guide")
     with pytest.raises(InputError, match="No row has “x”"):
         do(lab, "find_row", text="x")
     lab = asking("data=two-groups")

@@ -67,7 +67,7 @@ class Group:
         self.dataset, self.links = dataset, links
         self.inside = self._flags(rows)
         second = self._flags(rival) & ~self.inside
-        self.has_rival = bool(second.any())
+        self.has_rival = bool(second.sum() > 1)  # A single row is what one point is compared with.
         self.others = second if self.has_rival else ~self.inside
         self.size = int(self.inside.sum())
 

@@ -117,10 +117,10 @@ def _figures(s: Snapshot, found: Assessment) -> Iterator[Figure]:
     verdict_of = np.array([-1, *map(list(VERDICTS).index, found.islands["verdict"])])
     by_verdict = _by_island(verdict_of[island], list(VERDICTS.values()))
     yield _figure("Does the data back each island?", s.positions, by_verdict, island)
-    yield _figure("Share of neighbors kept", s.positions, by_values(points["recall"].to_numpy(), ""))
+    yield _figure("Share of neighbors kept", s.positions, by_values(points["recall"].to_numpy(), "", (0, 1)))
     if found.refits:
         yield _figure(
-            "Stability over five refits", s.positions, by_values(points["stability"].to_numpy(), "")
+            "Stability over five refits", s.positions, by_values(points["stability"].to_numpy(), "", (0, 1))
         )
 
 
