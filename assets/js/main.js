@@ -64,6 +64,7 @@ export function createLab(model, container, { markup, plotSetup }) {
   }
 
   root.classList.toggle("embedded", !lab.ownsPage);
+  if (model.height) root.style.setProperty("--lab-height", `${model.height}px`);
   Object.assign(lab, createNotices(lab), createFiles(lab, model));
   lab.drafts = createDrafts(lab);
   lab.regions = createRegions(lab);

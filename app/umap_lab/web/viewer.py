@@ -56,7 +56,8 @@ class Lab(pn.viewable.Viewer):
         self._show_selection()
 
     def __panel__(self) -> Page:
-        page = Page(lambda visit: self._visitor, height=self.height, sizing_mode="stretch_width")
+        box = {"height": self.height, "sizing_mode": "stretch_width", "styles": {"overflow": "auto"}}
+        page = Page(lambda visit: self._visitor, **box)
         page.after_frame = partial(self._follow, page.session)
         self._sessions.add(page.session)
         return page
