@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from learner import Learner
 
-SLOWLY = {"timeout": 120_000}
+SLOWLY = {"timeout": 20_000}
 # Two groups, with a map that has rows 0 to 39 on its left
 DATA = """
 import numpy as np, panel as pn, umap_lab
