@@ -20,8 +20,11 @@ export function createFiles(lab, model) {
 
   // A shadow root cannot declare a font, so the document gets them.
   async function addFont([family, file, options]) {
-    const known = [...document.fonts].some((font) => font.family.replaceAll('"', "") === family);
-    if (!known) document.fonts.add(new FontFace(family, `url("${await asset(file)}")`, options));
+    const isKnown = () => [...document.fonts].some((font) => font.family.replaceAll('"', "") === family);
+    if (isKnown()) return;
+    const address = await asset(file);
+    // Another lab may have added it meanwhile.
+    if (!isKnown()) document.fonts.add(new FontFace(family, `url("${address}")`, options));
   }
 
   for (const font of FONTS) addFont(font);

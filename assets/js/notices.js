@@ -1,5 +1,9 @@
 // Messages, progress, the link to copy, and downloads.
 const PRIVATE = "No link can carry what this page shows, since it is private to you.";
+const PATIENCE = 8000; // milliseconds
+const NO_PYTHON =
+  "The lab is waiting for Python. If no cell is running, run this one again. " +
+  "JupyterLab needs the package pyviz_comms in its own environment.";
 
 // A file comes as its text, or as base64.
 function save({ name, text, base64 }) {
@@ -48,7 +52,10 @@ export function createNotices(lab) {
   lab.on("part", ({ kind, value }) => {
     if (kind === "link") link = value;
   });
+  // A notebook that was saved and opened again shows the lab with no Python behind it.
+  const impatience = lab.ownsPage ? null : setTimeout(() => tell(NO_PYTHON), PATIENCE);
   lab.on("frame", (frame) => {
+    clearTimeout(impatience);
     if (frame.message !== undefined) tell(frame.message);
     if (frame.busy || frame.settled) busy(frame.busy);
     if (frame.download) save(frame.download);

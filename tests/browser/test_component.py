@@ -51,7 +51,9 @@ def test_a_double_tap_acts_once(learner, network):
     while not page.locator("[data-do=next_exercise]").count():
         page.locator("[data-do=hint]").click()
         learner.settle()
-    sent = page.evaluate_handle("() => { const sent = []; lab.on('sending', (a) => sent.push(a.do)); return sent; }")
+    sent = page.evaluate_handle(
+        "() => { const sent = []; lab.on('sending', (a) => sent.push(a.do)); return sent; }"
+    )
     page.mouse.move(*middle_of(page.locator("[data-do=next_exercise]")))
     if network == "slow":
         page.evaluate(HOLD_BACK)
@@ -61,7 +63,9 @@ def test_a_double_tap_acts_once(learner, network):
         page.evaluate("release()")
     else:
         page.mouse.dblclick(*middle_of(page.locator("[data-do=next_exercise]")))
-    assert "Exercise 2" in learner.settle().text("guide") and not learner.text("hints") and not learner.message
+    assert (
+        "Exercise 2" in learner.settle().text("guide") and not learner.text("hints") and not learner.message
+    )
     assert sent.json_value() == ["next_exercise"] * (2 if network == "slow" else 1)
 
 
@@ -90,7 +94,9 @@ def test_a_half_typed_answer_outlasts_a_hint_and_a_reload_but_not_its_exercise(l
         page.locator("[data-do=hint]").click()
         learner.settle()
     page.locator("[data-do=next_exercise]").click()
-    assert "4.02" not in learner.settle().page.evaluate("[...lab.root.querySelectorAll('input')].map(i => i.value)")
+    assert "4.02" not in learner.settle().page.evaluate(
+        "[...lab.root.querySelectorAll('input')].map(i => i.value)"
+    )
 
 
 def test_a_control_that_was_overtaken_shows_what_the_server_has(learner):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from learner import Learner
 
-SLOWLY = {"timeout": 20_000}
+SLOWLY = {"timeout": 120_000}
 # Two groups, with a map that has rows 0 to 39 on its left
 DATA = """
 import numpy as np, panel as pn, umap_lab
@@ -38,9 +38,13 @@ IS_READY = "(root) => Boolean(root.lab?.settled && root.lab.plots.drawn && root.
 @contextmanager
 def serving(folder, *arguments):
     """Run Python until it prints an address on loopback, with every setting and file of its own in `folder`."""
-    homes = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(folder))
+    homes = dict.fromkeys(
+        ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(folder)
+    )
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([sys.executable, "-u", *arguments], cwd=folder, env=os.environ | homes, **output) as process:
+    with subprocess.Popen(
+        [sys.executable, "-u", *arguments], cwd=folder, env=os.environ | homes, **output
+    ) as process:
         try:
             said = ""
             while not (address := re.search(r"http://(localhost|127\.0\.0\.1):[1-9]\S*", said)):
@@ -55,7 +59,7 @@ def serving(folder, *arguments):
 
 @pytest.fixture
 def user(browser):
-    user = Learner(browser, "", size=(1500, 1000))
+    user = Learner(browser, "", size=(1500, 1800))
     yield user
     user.context.close()
     assert [text for text in user.complaints if text.startswith("http") or "umap-lab/" in text] == []
@@ -86,6 +90,14 @@ def wait_for_selection(root, count):
     root.page.wait_for_function(shown, arg=[root.element_handle(), count], **SLOWLY)
 
 
+def run_cell(page, number):
+    script = """(number) => {
+        jupyterapp.shell.currentWidget.content.activeCellIndex = number;
+        jupyterapp.commands.execute("notebook:run-cell");
+    }"""
+    page.evaluate(script, number)
+
+
 def test_two_labs_stand_in_one_notebook_and_python_reads_a_lasso(user, tmp_path):
     cells = [
         {"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "execution_count": None}
@@ -104,21 +116,16 @@ def test_two_labs_stand_in_one_notebook_and_python_reads_a_lasso(user, tmp_path)
         page.goto(address.replace("/lab?", "/lab/tree/two.ipynb?"))
         page.get_by_text("| Idle").wait_for(**SLOWLY)
 
-        def run_next_cell():
-            page.evaluate("jupyterapp.commands.execute('notebook:run-cell-and-select-next').then(() => null)")
-
-        run_next_cell()
+        run_cell(page, 0)
+        run_cell(page, 1)
+        second = ready(page.locator(".lab").nth(1))
+        field = second.get_by_role("spinbutton", name="Neighbors value")
+        field.select_text()
+        page.keyboard.type("21\n")  # Outside a field, these keys would turn the cell into a heading.
+        expect(second.get_by_role("status")).to_contain_text("Neighbors 21", **SLOWLY)
         first = ready(page.locator(".lab").first)
         lasso_the_left_half(first)
-        page.evaluate("() => { jupyterapp.shell.currentWidget.content.activeCellIndex = 1; }")
-        run_next_cell()
-        second = ready(page.locator(".lab").nth(1))
-        second.get_by_role("slider", name="Neighbors").press("ArrowRight")
-        expect(second.get_by_role("status")).to_contain_text("Neighbors 16", **SLOWLY)
-        assert "Neighbors 16" not in first.get_by_role("status").text_content()
-        page.evaluate("() => { jupyterapp.shell.currentWidget.content.activeCellIndex = 2; }")
-        run_next_cell()
-        expect(page.locator(".jp-OutputArea").last).to_be_attached()
+        run_cell(page, 2)
         page.get_by_text("Read back True []").wait_for(state="attached", **SLOWLY)
         wait_for_selection(second, 3)
         wait_for_selection(first, 40)

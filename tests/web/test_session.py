@@ -45,7 +45,10 @@ async def test_nonsense_gets_a_message_and_changes_nothing(server):
         *({"do": "edit", "name": name, "value": "digits"} for name in ("data", "shelf", "points", "solver")),
         *({"do": "choose", "ref": ref} for ref in ("w:0:99", "w:0", "nothing", "x:0@999", "<b>")),
         *({"do": name, "choice": choice} for name in ("predict", "explain") for choice in (-1, 9, "a")),
-        *({"do": name} for name in ("render", "__init__", "act", "edit", "open", "fetch", "load_progress", "")),
+        *(
+            {"do": name}
+            for name in ("render", "__init__", "act", "edit", "open", "fetch", "load_progress", "")
+        ),
         *({"do": "fetch", "name": name} for name in ("glossary.toml", "../README.md", 7)),
         {"do": "pick", "row": -1},
         {"do": "go", "step": "nowhere"},

@@ -50,7 +50,8 @@ class Lab(pn.viewable.Viewer):
         self.dataset = as_dataset(points, positions)
         super().__init__(**params)
         self.height = height
-        opened = OpenLab(current=Settings.of(self.dataset), datasets=(self.dataset,))
+        settings = Settings.of(self.dataset, method="given" if self.dataset.own_map else "umap")
+        opened = OpenLab(current=settings, datasets=(self.dataset,), tool="ask")
         self._visitor = Visitor(Outcome(opened))
         self._sessions: WeakSet[Session] = WeakSet()  # One for each place where this lab is shown
         self._followed = self._visitor.page
