@@ -89,7 +89,9 @@ def test_each_awkward_input_is_built_in_and_opens_with_its_graph(name):
     case = AWKWARD[name]
     opened = (Settings().edited_to_suit({"data": data}) for data in SMALL_SETS)
     [settings] = [
-        s for s in opened if (s.dataset.points.tolist(), s.neighbors) == (case["points"], case["neighbors"])
+        s
+        for s in opened
+        if (s.dataset.points.tolist(), s["neighbors"]) == (case["points"], case["neighbors"])
     ]
     assert_same_graph(as_json(Snapshot(settings)), case)
 

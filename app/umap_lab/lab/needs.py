@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from scipy.sparse import issparse
 
 from umap_lab.core.embedding import EXACT_TSNE_UP_TO
-from umap_lab.lab.what_if import MOST_PLACED, can_be_edited
+from umap_lab.lab.what_if import MOST_PLACED as MOST_PLACED
+from umap_lab.lab.what_if import can_be_edited
 
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
