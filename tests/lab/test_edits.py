@@ -86,9 +86,15 @@ def test_a_selection_is_rows_ids_or_labels_and_survives_a_link():
     settings = opened(data="blobs", selection=["Tight"], rival=[7, 3, 4, 5, 9])
     assert (len(settings["selection"]), settings.as_text()["rival"]) == (60, "3-5,7,9")
     assert followed(settings) == settings
-    for bad in ([270], ["Nobody"], "5-2", 3):
+    for bad in ([270], ["Nobody"], "5-2", 3, "bits:A", "bits:" + "_" * 48):
         with pytest.raises(InputError):
             settings.edited({"selection": bad})
+
+
+def test_a_large_scattered_selection_leaves_a_link_short():
+    settings = opened(data="swiss-roll", size=20_000, selection=range(1, 20_000, 2))
+    assert len(Link(settings).query()) < 4000
+    assert followed(settings) == settings
 
 
 def test_a_column_colors_by_its_name_in_any_case_even_if_a_score_has_it():

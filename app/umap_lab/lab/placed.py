@@ -1,6 +1,7 @@
 """The settings that are made on a picture, read from a link, a lesson file or a page, and written as text."""
 
 import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
 Layout = tuple[tuple[float, float], ...]
+BITS = "bits:"
+LONGEST_SPANS = 500  # characters
 FARTHEST = 1000  # from the origin that a point can be placed
 
 
@@ -56,7 +59,7 @@ def _read_selection(settings: "Settings", given: Any) -> tuple[int, ...]:
     """Rows counted from 0, as numbers or as text such as `0-4,9`; or a list of ids and labels."""
     count = len(settings.prepared.fitted)
     if isinstance(given, str):
-        return _read_spans(given, count)
+        return _read_bits(given, count) if given.startswith(BITS) else _read_spans(given, count)
     if given is None:
         return ()
     if not isinstance(given, Sequence | np.ndarray):
@@ -88,6 +91,25 @@ def _read_spans(text: str, count: int) -> tuple[int, ...]:
     return tuple(np.flatnonzero(chosen).tolist())
 
 
+def _read_bits(text: str, count: int) -> tuple[int, ...]:
+    try:
+        packed = np.frombuffer(urlsafe_b64decode(text.removeprefix(BITS)), dtype=np.uint8)
+    except ValueError:
+        raise InputError("The selection is cut short or garbled.") from None
+    rows = np.flatnonzero(np.unpackbits(packed))
+    if (rows >= count).any():
+        raise InputError(f"Selected rows must be from 0 to {count - 1}.")
+    return tuple(rows.tolist())
+
+
+def _write_selection(selection: tuple[int, ...]) -> str:
+    """Thousands of scattered rows would make a link too long to open, so they are written as one bit each."""
+    spans = _write_spans(selection)
+    if len(spans) <= LONGEST_SPANS:
+        return spans
+    return BITS + urlsafe_b64encode(np.packbits(np.bincount(selection))).decode()
+
+
 def _write_spans(selection: tuple[int, ...]) -> str:
     rows = np.array(selection)
     begins_span = np.diff(rows, prepend=-2) > 1
@@ -106,6 +128,6 @@ FORMS = {
     "points": Form(_read_points, write_rows),
     "retired": Form(_read_retired, str),
     "layout": Form(_read_layout, lambda layout: ";".join(map(write_numbers, layout))),
-    "selection": Form(_read_selection, _write_spans),
-    "rival": Form(_read_selection, _write_spans),
+    "selection": Form(_read_selection, _write_selection),
+    "rival": Form(_read_selection, _write_selection),
 }

@@ -4,17 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Value
 from umap_lab.lab.needs import FEATURES, PCA
 from umap_lab.lab.quantities.layout import x, y
 from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity
 from umap_lab.lab.quantities.source import (
     column_of,
-    feature_mean,
     feature_variance,
     feature_variances,
-    used_feature,
 )
 from umap_lab.lab.snapshot import Snapshot
 
@@ -67,30 +64,30 @@ def variance_kept(s: Snapshot) -> Derivation:
     )
 
 
-def _loading(s: Snapshot, f: int, axis: int, coordinate: Callable[..., Value], spread: Value) -> Derivation:
+def _loading(s: Snapshot, f: int, axis: int, spread: Value) -> Derivation:
     name, which = s.dataset.features[f], "xy"[axis]
     if s.pca().shares[axis] < 1e-12:
         return Derivation(
             f"The data has no spread left for the map's {which}, so this loading means nothing."
         )
-    products: Floats = (column_of(s, f) - s.pca().mean[f]) * s.positions[:, axis]
-    together = long_sum(lambda i: (used_feature(s, i, f) - feature_mean(s, f)) * coordinate(s, i), products)
+    covariance = ((column_of(s, f) - s.pca().mean[f]) * s.positions[:, axis]).mean()
     return Derivation(
-        f"When {name} rises by 1, a point's {which} on the map changes by this much. "
+        f"When {name} rises by one unit, a point's {which} on the map changes by this much. "
         "The axes of a UMAP or t-SNE map have no such meaning.",
-        together / (len(s.ids) * spread),
-        r"\frac{\sum (\text{feature} - \text{mean}) \cdot \text{score}}{n \cdot \text{variance}}",
+        given(covariance, "covariance") / spread,
+        r"\frac{\text{covariance of feature and axis}}{\text{variance along axis}}",
+        see=[feature_variance(s, f)],
     )
 
 
 @quantity("Loading of {} on PC1", lambda s, f: s.pca().loadings[0, f], "map", needs=NEEDS)
 def loading_1(s: Snapshot, f: int) -> Derivation:
-    return _loading(s, f, 0, x, variance_1(s))
+    return _loading(s, f, 0, variance_1(s))
 
 
 @quantity("Loading of {} on PC2", lambda s, f: s.pca().loadings[1, f], "map", needs=NEEDS)
 def loading_2(s: Snapshot, f: int) -> Derivation:
-    return _loading(s, f, 1, y, variance_2(s))
+    return _loading(s, f, 1, variance_2(s))
 
 
 def heaviest_features(s: Snapshot, count: int) -> list[int]:

@@ -56,8 +56,14 @@ def column_of(s: Snapshot, f: int) -> Floats:
     return dense(s.settings.prepared.features[:, [f]]).ravel().astype(float)
 
 
-@quantity("Mean of {}", lambda s, f: column_of(s, f).mean(), "", needs=(FEATURES,))
+def _is_centered(s: Snapshot) -> bool:
+    return s.settings.source.standardize == "yes" and DENSE(s.settings)
+
+
+@quantity("Mean of {}", lambda s, f: 0 if _is_centered(s) else column_of(s, f).mean(), "", needs=(FEATURES,))
 def feature_mean(s: Snapshot, f: int) -> Derivation:
+    if _is_centered(s):
+        return Derivation("It is 0 because standardizing moves every feature's mean there.")
     return Derivation(
         f"This is the average of {s.dataset.features[f]} over all points.",
         long_sum(lambda i: used_feature(s, i, f), column_of(s, f)) / len(s.ids),
