@@ -7,7 +7,7 @@ import numpy as np
 from umap_lab.lab.expressions import Value
 from umap_lab.lab.needs import FEATURES, PCA
 from umap_lab.lab.quantities.layout import x, y
-from umap_lab.lab.quantities.registry import Derivation, long_sum, quantity
+from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
 from umap_lab.lab.quantities.source import (
     column_of,
     feature_variance,
