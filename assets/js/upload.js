@@ -3,6 +3,7 @@ import { keepFiles, keptFiles } from "./kept_files.js";
 
 const PIECE = 2 * 2 ** 20;
 const KEPT = "tab:upload"; // The settings and pins that go with the files
+const RESUMING = "tab:resuming";
 const NOT_KEPT = "This browser cannot keep your file, so you will have to choose it again after a reload.";
 const UNREADABLE = "The file could not be read. It may have been moved or changed, so choose it again.";
 
@@ -54,9 +55,15 @@ export function createUpload(lab) {
   }
 
   async function resume(visit) {
-    for (const [slot, file] of Object.entries(files)) if (!(await sendFile(slot, file))) return false;
-    const answer = await lab.send({ do: "resume_upload", ...visit });
-    return !answer.refused;
+    // Meanwhile the address names other data, which a reload must not take for the learner's wish.
+    lab.storage.keep(RESUMING, visit.query || "?");
+    try {
+      for (const [slot, file] of Object.entries(files)) if (!(await sendFile(slot, file))) return false;
+      const answer = await lab.send({ do: "resume_upload", ...visit });
+      return !answer.refused;
+    } finally {
+      lab.storage.keep(RESUMING, "");
+    }
   }
 
   const showsLab = () => lab.moment.includes("explore/");
@@ -75,7 +82,8 @@ export function createUpload(lab) {
 
   if (lab.ownsPage) inTurn(takeKeptFiles);
   lab.on("sending", (action) => {
-    if (action.do === "open" && action.stored[KEPT]) resumable = { kept: action.stored[KEPT], query: action.query };
+    if (action.do !== "open" || !action.stored[KEPT]) return;
+    resumable = { kept: action.stored[KEPT], query: action.stored[RESUMING] ?? action.query };
   });
   lab.on("settled", () => resumable && inTurn(resumeIfLost));
   lab.on("frame", ({ forgotten }) => {

@@ -72,7 +72,7 @@ def assemble(
 
 
 def _names(names: Sequence[str]) -> str:
-    return listed([quoted(name) for name in names], 12)
+    return listed([quoted(name) for name in names], 8)
 
 
 def _stored(values: Points) -> int:
