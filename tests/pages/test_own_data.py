@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pages.visiting import SITE, do, text, visit
 
+from pages.visiting import SITE, do, text, visit
 from umap_lab.core.types import InputError
 from umap_lab.data.choices import AUTOMATIC
 from umap_lab.data.limits import MAX_BYTES

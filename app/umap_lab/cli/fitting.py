@@ -46,8 +46,8 @@ def add_inspect_options(sub: Parser) -> None:
 def inspect(options: Namespace) -> None:
     """Print what the page shows for a full-pair fit."""
     from umap_lab.lab import report
-    from umap_lab.lab.needs import MOST_PLACED
     from umap_lab.lab.snapshot import Snapshot
+    from umap_lab.lab.what_if import MOST_PLACED
 
     settings = settings_of(options)
     if (count := len(settings.dataset)) > MOST_PLACED:
@@ -103,7 +103,7 @@ def settings_of(options: Namespace) -> "Settings":
 
     given = {name: value for name, value in vars(options).items() if name in SETTINGS and value is not None}
     given["data"] = dataset_of(options)
-    first = {name: given.pop(name) for name in ("data", "size", "method") if name in given}
+    first: dict[str, object] = {name: given.pop(name) for name in ("data", "size", "method") if name in given}
     opens_with = Settings().edited({"data": first["data"]}).original.opens_with
     needed = {name: opens_with[name] for name in ("metric", "size") if name in opens_with}
     convention = given.get("convention", options.defaults["convention"])

@@ -9,12 +9,12 @@ from scipy.sparse import hstack, issparse
 from umap_lab.core.types import Floats, InputError, Points, dense
 from umap_lab.data import doubts
 from umap_lab.data.arrays import as_numbers
-from umap_lab.data.choices import Choices, NeedsChoice
+from umap_lab.data.choices import Choices, NeedsChoice, Role, having
 from umap_lab.data.dataset import OWN, Column, Dataset, Measured, OwnMap, numbered
 from umap_lab.data.limits import MAX_VALUES, check_size
 from umap_lab.data.notation import counted, listed, quoted
 from umap_lab.data.table.cells import is_missing
-from umap_lab.data.table.roles import Role, find_roles, having, kind_of, picked_roles
+from umap_lab.data.table.roles import find_roles, kind_of, picked_roles
 from umap_lab.data.table.table import MARK_NAMES, Table, on_lines
 
 MOST_COLORS = 100  # More columns of numbers than this, beside principal components, are what those measure.

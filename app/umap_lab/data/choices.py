@@ -1,10 +1,13 @@
 """What a user may say about how a file is read, and the error that asks them to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import Mark, listed
+
+Role = Literal["feature", "id", "label", "color", "map", "measured", "ignored"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,37 @@ class Choices:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError('The decimal mark is "." or ",".')
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        """The role of each column that the user has named."""
+        picks: dict[Role, tuple[str | None, ...]] = {
+            "feature": self.features,
+            "color": self.color,
+            "ignored": self.ignore,
+            "map": self.map or (),
+            "label": (self.label,),
+            "id": (self.id,),
+        }
+        return {name: role for role, names in picks.items() for name in names if name}
+
+    def with_roles(self, roles: Mapping[str, Role]) -> "Choices":
+        ids, labels = having(roles, "id"), having(roles, "label")
+        if len(ids) > 1 or len(labels) > 1:
+            raise InputError(f"Only one column can be the {'id' if len(ids) > 1 else 'label'}.")
+        return replace(
+            self,
+            id=ids[0] if ids else None,
+            label=labels[0] if labels else None,
+            ignore=tuple(having(roles, "ignored")),
+            features=tuple(having(roles, "feature")),
+            color=tuple(having(roles, "color")),
+            map=tuple(having(roles, "map")) or None,
+        )
+
+
+def having(roles: Mapping[str, Role], role: Role) -> list[str]:
+    return [name for name in roles if roles[name] == role]
 
 
 AUTOMATIC = Choices()

@@ -17,7 +17,6 @@ HAND_SIZED = 16  # Up to this many points, the page labels and tabulates every o
 OWN = "own"  # The name of all data that a user brings, so that no link carries a file's name
 SPRITES_PER_ROW = 60
 
-Matrix = Points  # The former name, until its user has moved
 Result = TypeVar("Result")
 Column = NDArray[Any]  # One value for each point: floats with NaN for none, or strings with "" for none
 

@@ -13,7 +13,7 @@ import ftfy
 import numpy as np
 import pandas as pd
 
-from umap_lab.core.types import InputError, Progress
+from umap_lab.core.types import InputError, Progress, no_progress
 from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.frames import anndata_table, frame_table, transposed, with_vectors
 from umap_lab.data.limits import MAX_BYTES, MAX_COLUMNS, MAX_H5AD_BYTES, MAX_ROWS, check_bytes, check_size
@@ -109,7 +109,7 @@ def _workbook(content: bytes, name: str, choices: Choices, progress: Progress) -
         else:
             text.write("\n")
         progress(0.9 * min(line / stated_rows[sheet.title], 1))
-    table = with_vectors(parse_text(text.getvalue(), name, choices, lambda _: progress(0.9), separator=","))
+    table = with_vectors(parse_text(text.getvalue(), name, choices, no_progress, separator=","))
     report = [line for line in table.report if not line.startswith("Cells are separated")]
     if len(sheets) > 1:
         report.append(f"This is the sheet {quoted(sheet.title)}, of {titles}.")
@@ -139,7 +139,7 @@ def _npy(content: bytes, name: str, choices: Choices, progress: Progress) -> Tab
         frame = pd.DataFrame(array)
     else:
         array = array.reshape(len(array), -1)  # A stack of pictures has one row for each.
-        _check_shape(name, *array.shape, array.size, choices)
+        _check_shape(name, len(array), array.shape[1], array.size, choices)
         frame = pd.DataFrame(array, columns=[""] * array.shape[1])
     return frame_table(frame, name)
 

@@ -106,14 +106,14 @@ def transposed(table: Table) -> Table:
     if table.matrices:
         return _transposed_matrix(table)
     names = list(table.columns)
-    leading = []  # Such as a gene's id and its description
+    leading: list[str] = []  # Such as a gene's id and its description
     while names and kind_of(table, names[0]) != "numbers" and (not leading or _is_words(table, names[0])):
         leading.append(names.pop(0))
     if not names:
         raise NeedsChoice(f"{table.name} has no column of numbers to turn into a point.", "transpose")
     check_size(table.name, rows=len(names))
-    features = table.texts(leading[0]) if leading else numbered(len(table.lines), "Row ")
-    id_column, *features = distinct_names(["name", *features])
+    row_names = table.texts(leading[0]) if leading else numbered(len(table.lines), "Row ")
+    id_column, *features = distinct_names(["name", *row_names])
     cells = np.array([table.columns[name] for name in names])
     columns = {id_column: np.array(names), **dict(zip(features, cells.T, strict=True))}
     report = ["Rows and columns are swapped: each column of the file is a point."]

@@ -7,11 +7,11 @@ import numpy as np
 
 from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.data.assembly import ids_of, map_of
-from umap_lab.data.choices import AUTOMATIC, Choices
+from umap_lab.data.choices import AUTOMATIC, Choices, having
 from umap_lab.data.dataset import Measured
 from umap_lab.data.notation import quoted
 from umap_lab.data.spreadsheet import inert
-from umap_lab.data.table.roles import are_row_numbers, find_roles, having
+from umap_lab.data.table.roles import are_row_numbers, find_roles
 from umap_lab.data.table.table import Table, distinct_names
 
 ABSENT = -1

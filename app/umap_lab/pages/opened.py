@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.lab.settings import SETTINGS
 from umap_lab.pages.open_lab import OpenLab
-from umap_lab.pages.open_lab.own_data import holding, mapped, resumed
+from umap_lab.pages.open_lab.own_runs import holding, mapped, resumed
 from umap_lab.pages.page import Visit
 from umap_lab.pages.site import Site, open_visit
 from umap_lab.pages.upload import KEPT, Kept, Upload

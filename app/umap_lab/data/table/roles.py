@@ -2,36 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
-from umap_lab.data.choices import Choices
+from umap_lab.data.choices import Choices, Role
 from umap_lab.data.table import headings
 from umap_lab.data.table.cells import is_missing, mostly_numbers
 from umap_lab.data.table.table import Table
 
-Role = Literal["feature", "id", "label", "color", "map", "measured", "ignored"]
 Kind = Literal["numbers", "codes", "text", "empty"]  # Only "numbers" measure anything.
 
 MOST_LABELS = 50  # A column with more different values is the label only when its heading says so.
 
 
-def having(roles: Mapping[str, Role], role: Role) -> list[str]:
-    return [name for name in roles if roles[name] == role]
-
-
 def picked_roles(table: Table, choices: Choices) -> dict[str, Role]:
-    picks: dict[Role, tuple[str | None, ...]] = {
-        "feature": choices.features,
-        "color": choices.color,
-        "ignored": choices.ignore,
-        "map": choices.map or (),
-        "label": (choices.label,),
-        "id": (choices.id,),
-    }
-    return {table.find(name): role for role, names in picks.items() for name in names if name}
+    return {table.find(name): role for name, role in choices.roles.items()}
 
 
 def find_roles(table: Table, choices: Choices) -> dict[str, Role]:
@@ -117,7 +104,7 @@ def _features(table: Table, numbers: list[str], picked: dict[str, Role]) -> list
         return []
     components = [name for name in numbers if headings.COMPONENT.fullmatch(name)]
     widths = {name: len(matrix.names) for name, matrix in table.matrices.items() if name not in picked}
-    usual = [name for name in ("X_pca", "X") if name in widths]
+    usual: list[str] = [name for name in ("X_pca", "X") if name in widths]
     if usual:
         return usual[:1]
     if len(components) > 1:

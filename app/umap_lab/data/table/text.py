@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 import numpy as np
@@ -177,7 +177,7 @@ def _top(layout: Layout, header: bool | None) -> tuple[list[str], int, list[str]
     return headings, start, report
 
 
-def _find_mark(rows: list[Row], layout: Layout, report: list[str]) -> Mark | None:
+def _find_mark(rows: Sequence[Row], layout: Layout, report: list[str]) -> Mark | None:
     """The mark under which the first rows are numbers. Some, such as 1,234, are numbers under both."""
     votes: Counter[Mark] = Counter()
     doubts: dict[str, tuple[int, str]] = {}  # For each mark, a cell that holds it and is a number either way
