@@ -70,9 +70,10 @@ def _loading(s: Snapshot, f: int, axis: int, spread: Value) -> Derivation:
         return Derivation(
             f"The data has no spread left for the map's {which}, so this loading means nothing."
         )
+    unit = "standard deviation" if s.settings.source.standardize == "yes" else "unit"
     covariance = ((column_of(s, f) - s.pca().mean[f]) * s.positions[:, axis]).mean()
     return Derivation(
-        f"When {name} rises by one unit, a point's {which} on the map changes by this much. "
+        f"When {name} rises by one {unit}, a point's {which} on the map changes by this much. "
         "The axes of a UMAP or t-SNE map have no such meaning.",
         given(covariance, "covariance") / spread,
         r"\frac{\text{covariance of feature and axis}}{\text{variance along axis}}",
