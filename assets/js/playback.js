@@ -63,8 +63,9 @@ export function createPlayback(lab, shownViews) {
 
   async function fetchFilm() {
     if (film?.name === currentRun()?.name) return;
-    fetching ??= lab.send({ do: "film", plot: leader().name }).finally(() => (fetching = null));
+    fetching ??= lab.send({ do: "film", plot: leader().name });
     const answer = await fetching;
+    fetching = null;
     if (answer.film && answer.film.name !== film?.name) film = new Film(answer.film);
   }
 

@@ -2,6 +2,7 @@
 import { rowsInside } from "./plot_geometry.js";
 
 const TURN = 1 / 110; // radians for each pixel
+const ON_A_DOT = 6; // Where a tap draws, it picks only within this many pixels.
 const FINGER = 26; // pixels within which a finger finds a dot
 
 export function listenToPointer(view, acts) {
@@ -34,14 +35,16 @@ export function listenToPointer(view, acts) {
   function tap(where) {
     const { drawing } = view;
     const pixel = pixelOf(where);
-    const row = view.rowAt(pixel, gesture?.reach);
+    const row = view.rowAt(pixel, drawing.tap === "draw" && drawing.cloud ? ON_A_DOT : gesture.reach);
     if (row != null) acts.pick(view, row);
     else if (drawing.tap === "draw") acts.draw(view, view.eye.place(pixel.x, pixel.y));
   }
 
   surface.addEventListener("pointerdown", (event) => event.isPrimary && view.eye && choose(event), true);
   // Bokeh ignores a drag that begins with a pause. People often do pause, so begin it again for them.
-  plot.on_event("press", () => (isPressing = true));
+  plot.on_event("press", () => {
+    isPressing = true;
+  });
   surface.addEventListener(
     "pointermove",
     (event) => {

@@ -40,7 +40,9 @@ export class Pictures {
       if (this.#bySide.size >= SIZES_KEPT) this.#bySide.clear();
       this.#bySide.set(side, []);
     }
-    return (this.#bySide.get(side)[row] ??= this.#scaled(row, side));
+    const masks = this.#bySide.get(side);
+    masks[row] ??= this.#scaled(row, side);
+    return masks[row];
   }
 
   #scaled(row, side) {
@@ -66,7 +68,7 @@ export class Pictures {
     const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side, className: "picture" });
     const pen = canvas.getContext("2d");
     const picture = pen.createImageData(side, side);
-    this.#scaled(row, side).forEach((ink, n) => (picture.data[4 * n + 3] = ink));
+    for (const [n, ink] of this.#scaled(row, side).entries()) picture.data[4 * n + 3] = ink;
     pen.putImageData(picture, 0, 0);
     Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: color });
     pen.fillRect(0, 0, side, side);
@@ -74,8 +76,19 @@ export class Pictures {
   }
 }
 
-// Rows in turn, each taken if no row taken before is within this distance. Panning changes none of them.
-export function spacedRows(places, spacing) {
+// Pictures grow more slowly than the map, so zooming in makes room for more. They change at every half doubling.
+export function pictureSizes(pictures, look, exactZoom) {
+  const zoom = 2 ** (Math.floor(2 * Math.log2(exactZoom) + 0.01) / 2);
+  const usual = Math.min(look.room / 27, 2.6 * pictures.width * look.scale);
+  const size = Math.round(Math.max(16, usual) * Math.min(2.2, zoom ** 0.3));
+  // A picture of few pixels is only a smudge when small, so a dot stands in for it.
+  const smallSize = pictures.width < 16 && zoom < 4 ? 0 : size * Math.min(0.5, 0.3 * zoom ** 0.3);
+  return { zoom, size, smallSize };
+}
+
+// Rows in turn, each taken if a picture so many units across has room there. Panning changes none of them.
+export function spacedRows(places, unitsAcross) {
+  const spacing = 0.88 * unitsAcross; // The edges of a picture are mostly blank.
   const [taken, cells] = [[], new Map()];
   const cellOf = (across, up) => across * 2 ** 20 + up;
   for (let row = 0; row < places.length / 2; row++) {

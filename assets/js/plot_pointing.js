@@ -69,13 +69,14 @@ export function createPointing(lab, shownViews) {
     const isNew = row !== (pointed?.row ?? null) || (pointed && view !== pointed.view);
     pointed = row == null ? null : { view, row };
     if (isNew) shownViews().forEach(ring);
-    if (row == null) return void (tip.hidden = true);
+    tip.hidden = true;
+    if (row == null) return;
     if (isNew) describe(view, row);
     if (isSpoken) spoken.textContent = nameOf(view, row);
     // A dot that bears its name needs no tip.
     if (view.drawing.cloud || view.drawing.dots.some((dot) => dot.row === row && dot.tip && !view.writes(dot.name))) {
       placeTip(view, pointAt(view.pixels, row));
-    } else tip.hidden = true;
+    }
   }
 
   return {

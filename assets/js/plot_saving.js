@@ -66,6 +66,8 @@ export function createSaveMenu(view, shownViews, icon) {
     event.stopPropagation();
     close();
   });
-  view.lab.root.addEventListener("pointerdown", ({ target }) => menu.contains(target) || (menu.open = false));
+  view.lab.root.addEventListener("pointerdown", ({ target }) => {
+    if (!menu.contains(target)) menu.open = false;
+  });
   return menu;
 }

@@ -2,14 +2,14 @@
 import { paintCloud } from "./cloud.js";
 import { layersOf } from "./layers.js";
 import { PlotCanvas } from "./plot_canvas.js";
-import { between, cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
-import { lookOf, paperOf, prefersStillness } from "./plot_look.js";
-import { spacedRows } from "./plot_pictures.js";
+import { cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
+import { Glide } from "./plot_glide.js";
+import { lookOf, paperOf } from "./plot_look.js";
+import { pictureSizes, spacedRows } from "./plot_pictures.js";
 
 const GLIDE = { dots: 400, cloud: 800 }; // milliseconds
 const [MOST_ZOOM, LEAST_ZOOM] = [500, 0.4];
 const REACH = 16; // pixels within which the pointer finds a dot
-const EASES = { promptly: (share) => 1 - (1 - share) ** 3, evenly: (share) => share * share * (3 - 2 * share) };
 
 export class PlotView extends EventTarget {
   parts = {}; // By kind: the drawing as `plot`, and the arrays of its cloud
@@ -22,10 +22,8 @@ export class PlotView extends EventTarget {
   pixels = new Float32Array(); // Where each point was last drawn
   #flat = null;
   #reach = { x: 0, y: 0 };
-  #glide = null;
-  #nextGlide = null;
+  #glide = new Glide(() => this.draw());
   #spaced = {};
-  #asked = false;
 
   constructor(lab, name) {
     super();
@@ -45,7 +43,7 @@ export class PlotView extends EventTarget {
   }
 
   get isStill() {
-    return !this.outdated && !this.#glide;
+    return !this.outdated && !this.#glide.isRunning;
   }
 
   get holdsPoints() {
@@ -83,18 +81,19 @@ export class PlotView extends EventTarget {
     const isSameRun = before.run && before.run.name === part.run?.name;
     const hasMoved = String(before.box) !== String(part.box) && !isSameRun;
     if (hasMoved) this.#reach = { x: 0, y: 0 };
-    if (!this.zooms || (hasMoved && !this.held && !(part.drag && this.#fits(part.box)))) this.camera = null;
+    if (!this.zooms || (hasMoved && !this.held && !(part.drag && this.#holds(part.box, 1 / 20)))) this.camera = null;
   }
 
-  #fits([left, right, bottom, top]) {
+  // Whether all of this box is in view, and fills at least this share of the width
+  #holds([left, right, bottom, top], share) {
     const shown = this.eye?.shown;
-    if (!shown || right - left < (shown[1] - shown[0]) / 20) return false;
+    if (!shown || right - left < share * (shown[1] - shown[0])) return false;
     return left >= shown[0] && right <= shown[1] && bottom >= shown[2] && top <= shown[3];
   }
 
   // The next draw sets out from where the points are now.
-  glideFor(milliseconds, manner = "promptly") {
-    this.#nextGlide = { time: milliseconds, ease: EASES[manner] };
+  glideFor(milliseconds, manner) {
+    this.#glide.want(milliseconds, manner);
     this.outdated = true;
   }
 
@@ -137,6 +136,7 @@ export class PlotView extends EventTarget {
     this.canvas.onResize(() => this.redraw());
     this.canvas.onMove(([left, right, bottom, top]) => {
       const units = (right - left) / this.eye.width;
+      this.#glide.stop();
       this.camera = { x: left / 2 + right / 2, y: bottom / 2 + top / 2, across: units, up: units };
       this.redraw();
     });
@@ -145,11 +145,14 @@ export class PlotView extends EventTarget {
   }
 
   draw() {
-    if (!this.canvas) return void (this.building ??= this.#build());
-    if (!this.isShown) return;
+    this.building ??= this.#build();
+    if (!this.canvas || !this.isShown) return;
     const { drawing, canvas } = this;
     const frame = canvas.frame;
-    if (!frame.width || !frame.height) return void (this.outdated = this.element.offsetHeight > 0);
+    if (!frame.width || !frame.height) {
+      this.outdated = this.element.offsetHeight > 0; // Bokeh is still laying it out, unless it is hidden.
+      return;
+    }
     this.paper ??= paperOf(this.surface);
     const look = lookOf(this.lab.plotSetup, this.paper, this.element.closest(".presenting"), frame, this.holdsPoints);
     canvas.setAxes(drawing, look);
@@ -163,33 +166,14 @@ export class PlotView extends EventTarget {
     const across = whole.across * frame.width;
     canvas.show(eye.shown, Math.min(across / MOST_ZOOM, across / this.zoom), across / Math.min(LEAST_ZOOM, this.zoom));
 
-    this.pixels = this.#glided(eye.pixels(places));
+    if (!this.zooms || this.held) this.#glide.stop();
+    this.pixels = this.#glide.toward(eye.pixels(places), this.pixels);
     if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
     const cloudSize = drawing.cloud ? this.#paintCloud(frame, margin) : 0;
     if (!drawing.cloud) canvas.setCloud(eye, null);
     canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));
     this.outdated = false;
     this.dispatchEvent(new Event("drawn"));
-  }
-
-  #glided(pixels) {
-    const [now, from] = [performance.now(), this.pixels];
-    if (this.#nextGlide) {
-      const canGlide = this.zooms && from.length === pixels.length && !this.held && !prefersStillness();
-      const moves = canGlide && pixels.some((pixel, n) => Math.abs(pixel - from[n]) > 1);
-      this.#glide = moves ? { from, start: now - 16, ...this.#nextGlide } : null;
-      this.#nextGlide = null;
-    }
-    if (this.#glide && now >= this.#glide.start + this.#glide.time) this.#glide = null;
-    if (!this.#glide) return pixels;
-    if (!this.#asked) {
-      this.#asked = true;
-      requestAnimationFrame(() => {
-        this.#asked = false;
-        this.draw();
-      });
-    }
-    return between(this.#glide.from, pixels, this.#glide.ease((now - this.#glide.start) / this.#glide.time));
   }
 
   #marks() {
@@ -199,7 +183,7 @@ export class PlotView extends EventTarget {
       return { lines: [{ ...flat.lines[0], x, y }], dots: [{ ...flat.dots[0], x: x.at(-1), y: y.at(-1) }], labels: [] };
     }
     const placeOf = (row) => eye.place(pixels[2 * row], pixels[2 * row + 1]);
-    const allMove = Boolean(standIn || this.#glide);
+    const allMove = Boolean(standIn || this.#glide.isRunning);
     const marks = allMove || this.held ? following(flat, placeOf, !allMove) : flat;
     if (this.drawing.cloud) return marks;
     const ringed = (rows, color) =>
@@ -224,23 +208,17 @@ export class PlotView extends EventTarget {
   // During playback they are those of the finished map, so that none flickers.
   #largePictures(frame, margin) {
     const { places, box } = this.standIn?.ending ?? this.standIn ?? this.flat;
-    const zoom = 2 ** (Math.floor(2 * Math.log2(this.zoom) + 0.01) / 2);
-    const usual = Math.min(this.look.room / 27, 2.6 * this.pictures.width * this.look.scale);
-    const size = Math.round(Math.max(16, usual) * Math.min(2.2, zoom ** 0.3));
-    const spacing = (0.88 * size * cameraOn(box, frame, true, margin).across) / zoom;
+    const { size, smallSize, zoom } = pictureSizes(this.pictures, this.look, this.zoom);
     const key = this.drawing.turnable ? this.parts.places : places;
     if (this.#spaced.key !== key || this.#spaced.size !== size || this.#spaced.zoom !== zoom) {
-      this.#spaced = { key, size, zoom, rows: spacedRows(places, spacing) };
+      const unitsAcross = (size * cameraOn(box, frame, true, margin).across) / zoom;
+      this.#spaced = { key, size, zoom, rows: spacedRows(places, unitsAcross) };
     }
-    // A picture of few pixels is only a smudge when small, so a dot stands in for it.
-    const smallSize = this.pictures.width < 16 && zoom < 4 ? 0 : size * Math.min(0.5, 0.3 * zoom ** 0.3);
     return { pictures: this.pictures, size, smallSize, rows: this.#spaced.rows };
   }
 
   get isWhole() {
-    const { eye, flat } = this;
-    const [left, right, bottom, top] = flat.box;
-    return this.zoom > 0.7 && left >= eye.shown[0] && right <= eye.shown[1] && bottom >= eye.shown[2] && top <= eye.shown[3];
+    return this.zoom > 0.7 && this.#holds(this.flat.box, 0);
   }
 
   writes(text) {

@@ -55,6 +55,7 @@ export function createPlots(lab) {
     },
 
     drag(view, held) {
+      if (!view.drawing.drag) return; // The step may have ended under the hand.
       view.held = held;
       view.lookAt(view.eye);
       lab.send({ do: "drag", on: view.drawing.drag, row: held.row, x: held.x, y: held.y });
@@ -175,7 +176,9 @@ export function createPlots(lab) {
     }
   }
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal: lab.signal });
-  lab.signal.addEventListener("abort", () => views.forEach((view) => view.canvas?.remove()));
+  lab.signal.addEventListener("abort", () => {
+    for (const view of views.values()) view.canvas?.remove();
+  });
   showFitsAsTheyRun(lab, () => views.get("map"));
 
   return {
