@@ -19,6 +19,17 @@ function valueAt(values, place) {
   return values[before] + (place - before) * ((values[before + 1] ?? values[before]) - values[before]);
 }
 
+// A drawing that keeps room round its points, to share a scale or for moving them by hand, keeps it as it plays.
+function inFrameOf({ x_span: across, y_span: up }, moment) {
+  if (!across) return moment;
+  const widened = (low, high, [from, to]) => {
+    const spare = Math.max(0, to - from - (high - low)) / 2;
+    return [low - spare, high + spare];
+  };
+  const [left, right, bottom, top] = moment.box;
+  return { ...moment, box: [...widened(left, right, across), ...widened(bottom, top, up)] };
+}
+
 class Film {
   constructor(sent) {
     Object.assign(this, sent, { shares: unpack(sent.places) });
@@ -72,7 +83,7 @@ export function createPlayback(lab, shownViews) {
   function showAt(place) {
     const upTo = (values) => [...values.slice(0, Math.floor(place) + 1), valueAt(values, place)];
     for (const view of players()) {
-      view.standIn = view.drawing.plays === "losses" ? { steps: upTo(film.steps), losses: upTo(film.losses) } : film.at(place);
+      view.standIn = view.drawing.plays === "losses" ? { steps: upTo(film.steps), losses: upTo(film.losses) } : inFrameOf(view.drawing, film.at(place));
       view.draw();
     }
     const step = Math.round(valueAt(film.steps, place));

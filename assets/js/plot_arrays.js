@@ -7,3 +7,26 @@ export function unpack({ type, bytes }) {
   for (let n = 0; n < text.length; n++) plain[n] = text.charCodeAt(n);
   return new KINDS[type](plain.buffer);
 }
+
+function unpackRows(sent) {
+  const rows = [];
+  for (const [n, byte] of unpack(sent).entries()) {
+    for (let bit = 0; bit < 8; bit++) if (byte & (128 >> bit)) rows.push(8 * n + bit);
+  }
+  return rows;
+}
+
+const numbered = (count) => Array.from({ length: count }, (_, row) => String(row + 1));
+
+// How to read each kind of part that a drawing comes in
+export const READERS = {
+  plot: (drawing) => drawing,
+  points: (points) => ({ ...points, names: points.names ?? numbered(points.count) }),
+  places: unpack,
+  style: unpack,
+  neighbors: unpack,
+  selection: unpackRows,
+  rival: unpackRows,
+};
+
+export const areSameRows = (one, other) => one.length === other.length && one.every((row, n) => row === other[n]);

@@ -72,6 +72,7 @@ export class PlotView extends EventTarget {
   take(kind, part) {
     const before = this.parts[kind];
     this.parts[kind] = part;
+    if (kind === "selection" && this.lassoed) return; // It is drawn already.
     this.outdated = true;
     if (kind !== "plot" && kind !== "places") return;
     this.#flat = null;

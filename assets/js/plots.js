@@ -1,6 +1,6 @@
 // Keep one plot for each drawing that the server sends, link those of the same points, and send their gestures.
 import { createPlayback } from "./playback.js";
-import { unpack } from "./plot_arrays.js";
+import { areSameRows, READERS } from "./plot_arrays.js";
 import { addButtons } from "./plot_buttons.js";
 import { showFitsAsTheyRun } from "./plot_fitting.js";
 import { listenToPointer } from "./plot_gestures.js";
@@ -9,7 +9,6 @@ import { Pictures } from "./plot_pictures.js";
 import { createPointing } from "./plot_pointing.js";
 import { PlotView } from "./plot_view.js";
 
-const ARRAYS = ["places", "style", "neighbors", "selection", "rival"];
 const MORPH = 2200; // milliseconds
 
 export function createPlots(lab) {
@@ -106,20 +105,20 @@ export function createPlots(lab) {
   }
 
   lab.on("part", ({ kind, key, value }) => {
-    if (kind !== "plot" && kind !== "points" && !ARRAYS.includes(kind)) return;
+    if (!(kind in READERS)) return;
     if (!views.has(key)) views.set(key, createView(key));
     const view = views.get(key);
     const before = view.drawing;
-    view.take(kind, value && ARRAYS.includes(kind) ? unpack(value) : value);
+    view.take(kind, value && READERS[kind](value));
     if (kind === "plot") introduce(view, before);
-    if (kind === "points") loadPictures(view, value);
+    if (kind === "points") loadPictures(view, view.parts.points);
     if (kind === "places" || (kind === "plot" && String(before?.box) !== String(value.box))) endMorph(view);
   });
 
   // The server has answered every gesture, so its own drawing takes over.
   function catchUp() {
     for (const view of views.values()) {
-      if (view.lassoed && String(view.lassoed) !== String(view.parts.selection ?? [])) view.redraw();
+      if (view.lassoed && !areSameRows(view.lassoed, view.parts.selection ?? [])) view.redraw();
       view.lassoed = null;
       if (!view.held || view.held.isUnderHand) continue;
       view.held = null;
@@ -160,7 +159,7 @@ export function createPlots(lab) {
     const rows = drawing.cloud
       ? [...parts.style.keys()].filter((row) => parts.style[row] === entry.style)
       : drawing.dots.filter((dot) => dot.tip && dot.row != null && dot.color === entry.color && dot.marker === entry.marker).map((dot) => dot.row);
-    acts.select(view, String(rows) === String(view.selection) ? [] : rows);
+    acts.select(view, areSameRows(rows, view.selection) ? [] : rows);
   }
 
   lab.root.addEventListener("click", ({ target }) => {

@@ -33,8 +33,8 @@ WATCH = """([type, isDone]) => {
 SWEEP = """async (canvas, type) => {
   const box = canvas.getBoundingClientRect();
   const at = (n) => ({
-    clientX: box.x + box.width / 2 + 60 * Math.sin(n / 9), clientY: box.y + box.height / 2, deltaY: n < 45 ? -15 : 15,
-    bubbles: true, composed: true, isPrimary: true, pointerId: 1, buttons: 1,
+    clientX: box.x + box.width / 2 + 60 * Math.sin(n / 9), clientY: box.y + box.height / 2,
+    deltaY: n < 45 ? -15 : 15, bubbles: true, composed: true, isPrimary: true, pointerId: 1, buttons: 1,
   });
   for (let n = 1; n <= 90; n++) {
     canvas.dispatchEvent(new (type === "wheel" ? WheelEvent : PointerEvent)(type, at(n)));

@@ -18,10 +18,15 @@ def plots(view, scene):
 
 def test_maps_of_one_method_have_one_scale_that_holds_them_all():
     beside = {"Tight": settings(data="blobs", min_dist=0.05), "Loose": settings(data="blobs", min_dist=0.6)}
-    scene = Scene(settings(data="blobs"), beside=tuple(beside.items()))
-    spans = np.array([[drawing.x_span, drawing.y_span] for drawing in plots("maps", scene).values()])
-    assert np.ptp(spans[0], axis=1) == pytest.approx(np.ptp(spans[1], axis=1))
-    for span, other in zip(spans, scene.others.values(), strict=True):
+    scene = Scene(settings(data="blobs"), views=("maps", "map"), beside=tuple(beside.items()))
+    spans = np.array(
+        [
+            [drawing.x_span, drawing.y_span]
+            for drawing in (plots("maps", scene) | plots("map", scene)).values()
+        ]
+    )
+    assert np.ptp(np.ptp(spans, axis=2), axis=0) == pytest.approx(0)
+    for span, other in zip(spans, [*scene.others.values(), scene.snapshot], strict=True):
         assert np.clip(other.positions, *span.T) == pytest.approx(other.positions)
 
 

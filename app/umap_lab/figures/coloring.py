@@ -1,6 +1,6 @@
 """How points are colored, and the key to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from umap_lab.lab.snapshot import Snapshot
 
 NO_VALUE: Style = (NO_COLOR, "circle")
 Span = tuple[float, float]
+GROUP = "group"
 MOST_ENTRIES = 200
 EXTREME = (
     0.01  # This share of the points at each end take the end's color, so that outliers flatten no scale.
@@ -32,9 +33,8 @@ def coloring_of(s: Snapshot) -> Coloring:
     color = s.settings.view.color
     if color == LABEL and not s.class_names and FEW_POINTS(s.settings):
         # A few points without labels may still come in groups, which the eye should be able to follow.
-        groups = [column for column in s.dataset.columns.values() if is_text(column)]
-        if groups:
-            return by_values(groups[0], "")
+        if is_text(groups := s.dataset.columns.get(GROUP, np.empty(0))):
+            return replace(by_values(groups, ""), key=Key())
     if color == LABEL:
         return by_label(s.class_of, s.class_names, "")
     if color in SCORES:

@@ -14,7 +14,7 @@ from umap_lab.lab import needs
 from umap_lab.lab.settings import RUN, Settings
 from umap_lab.lab.snapshot import Snapshot
 
-MOST_PLACES, FEWEST_FRAMES = 54_000, 12  # A larger film loses frames, and its points glide between the rest.
+MOST_PLACES, FEWEST_FRAMES = 48_000, 12  # A larger film loses frames, and its points glide between the rest.
 FINEST = 2**16 - 1
 SECONDS, SECONDS_EDGE_BY_EDGE = 4.5, 15
 

@@ -71,6 +71,13 @@ def extent(drawing: Drawing) -> Box:
     return Box(min(xs, default=0), max(xs, default=0), min(ys, default=0), max(ys, default=0))
 
 
+def spans_to_hold(maps: list[Floats], places: Floats) -> list[tuple[float, float]]:
+    """Along x and y: a span round the middle of these places, wide enough for any of the maps."""
+    half = np.max([np.ptp(each, axis=0) for each in maps], axis=0) / 2
+    middle = places.min(axis=0) / 2 + places.max(axis=0) / 2
+    return list(zip((middle - half).tolist(), (middle + half).tolist(), strict=True))
+
+
 def pivot(drawing: Drawing) -> list[float]:
     """The place about which a drawing in three dimensions turns."""
     places = drawing.cloud.places if drawing.cloud else np.array([(d.x, d.y, d.z) for d in drawing.dots])

@@ -213,8 +213,6 @@ def _add_points(drawing: Drawing, s: Snapshot, places: Floats, marked: Marked, n
         drawing.cloud = Cloud(places, coloring.style, coloring.styles, dot_size(len(places)), s.dataset)
         if view.color != LABEL:  # The colors were chosen to be compared, within a selection and outside it.
             drawing.cloud.unselected = 0.8
-        if s.dataset.picture:
-            drawing.cloud.neighbors = s.graph.neighbors.indices[:, :NEIGHBORS_SHOWN]
         drawing.labels += [Label(*at(places, j), s.ids[j], INK, 13, j, inspects=True) for j in singled_out]
     drawing.dots += [ring(places, j) for j in ringed]
 

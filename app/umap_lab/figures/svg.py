@@ -71,13 +71,9 @@ def swatch(color: str, shape: str, hollow: bool = False) -> Markup:
     )
 
 
-def svg(drawing: Drawing, width: int = 280, height: int = 110, margin: float | None = None) -> Markup:
+def svg(drawing: Drawing, width: int = 280, height: int = 110) -> Markup:
     """A figure to stand in a page."""
-    drawing = flattened(drawing, Turn())
-    shown = (
-        None if margin is None else Frame.round(extent(drawing), width, height, drawing.equal, margin).shown
-    )
-    return figure(Sheet(drawing, width, height, shown=shown).body(), drawing.description, width, height)
+    return figure(Sheet(flattened(drawing, Turn()), width, height).body(), drawing.description, width, height)
 
 
 def figure(body: str, description: str, width: int, height: int) -> Markup:

@@ -12,7 +12,7 @@ import orjson
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
-from umap_lab.data.dataset import Dataset
+from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.figures.drawing import Drawing
 from umap_lab.figures.film import binary, name_of
 from umap_lab.figures.layout import (
@@ -96,7 +96,8 @@ def _precision(box: Box) -> str:
 
 
 def _rows(rows: Sequence[int]) -> bytes:
-    return _packed(rows, "<u4") if len(rows) else NOTHING
+    """One bit for each row, up to the last that is among them."""
+    return _packed(np.packbits(np.bincount(rows) > 0), "u1") if len(rows) else NOTHING
 
 
 def _packed(values: ArrayLike, kind: str) -> bytes:
@@ -115,9 +116,10 @@ def _encoded(array: np.ndarray, kind: str) -> bytes:
 def _points(data: Dataset) -> bytes:
     """Each point's name, and where its picture is to be found."""
     if data not in _points_by_data:
+        names = None if data.ids == numbered(len(data)) else data.ids  # The browser can count for itself.
         pictures = None
         if data.picture:
             pixels = None if data.sprites else binary(inks(data, slice(None)))
             pictures = {"shape": data.picture, "sheet": data.sprites, "pixels": pixels}
-        _points_by_data[data] = as_json({"names": data.ids, "pictures": pictures})
+        _points_by_data[data] = as_json({"count": len(data), "names": names, "pictures": pictures})
     return _points_by_data[data]

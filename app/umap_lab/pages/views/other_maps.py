@@ -1,32 +1,21 @@
 """Other maps, beside the current one."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
 from markupsafe import Markup
 
 from umap_lab.figures.coloring import coloring_of
 from umap_lab.figures.drawing import Drawing, unmarked
-from umap_lab.figures.layout import box_round
 from umap_lab.figures.points import map_of
 from umap_lab.lab import verdicts
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.parts import plot, remark, stack
 from umap_lab.pages.scene import Scene
-from umap_lab.pages.views.pictures import key, map_title
+from umap_lab.pages.views.pictures import MOST_PANES, key, map_title, to_shared_scale
 from umap_lab.pages.views.registry import Pane, view
 
-MOST_PANES = 4  # More maps share one pane, as a grid.
 OF_THE_POINTS = {"map", "plain-map", "source"}  # These views bring a key of their own.
-
-
-def _to_one_scale(drawing: Drawing, s: Snapshot, maps: Iterable[Snapshot]) -> None:
-    width, height = np.max([np.ptp(each.positions, axis=0) for each in maps], axis=0).tolist()
-    box = box_round(s.positions)
-    x, y = box.left + box.right, box.bottom + box.top
-    drawing.x_span, drawing.y_span = ((x - width) / 2, (x + width) / 2), ((y - height) / 2, (y + height) / 2)
 
 
 def _beside(scene: Scene, other: Snapshot) -> Drawing:
@@ -62,10 +51,8 @@ def _morph(scene: Scene, name: str, drawing: Drawing) -> Markup:
 def maps(scene: Scene) -> list[Pane]:
     others = {f"beside-{n}": pair for n, pair in enumerate(scene.others.items())}
     drawings = {name: _beside(scene, other) for name, (_, other) in others.items()}
-    is_one_method = len({other.settings["method"] for other in scene.others.values()}) == 1
-    if len(others) > 1 and is_one_method:
-        for name, (_, other) in others.items():
-            _to_one_scale(drawings[name], other, scene.others.values())
+    for name, (_, other) in others.items():
+        to_shared_scale(drawings[name], other, scene)
 
     if len(others) > MOST_PANES:
         cells = (
@@ -73,7 +60,9 @@ def maps(scene: Scene) -> list[Pane]:
             for name, (caption, _) in others.items()
         )
         grid = stack(stack(*cells, kind="panels"), key("beside-0", drawings["beside-0"]))
-        return [Pane("maps", "Other maps", "all to one scale" if is_one_method else "", grid)]
+        methods = {other.settings["method"] for other in scene.others.values()}
+        has_one_scale = len(methods) == 1 and all(drawing.x_span for drawing in drawings.values())
+        return [Pane("maps", "Other maps", "all to one scale" if has_one_scale else "", grid)]
 
     # Each key shows once: with the scene's own points, or else with the first map that needs it.
     explained = set() if OF_THE_POINTS.isdisjoint(scene.views) else {coloring_of(scene.snapshot).key}

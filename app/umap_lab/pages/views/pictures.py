@@ -6,15 +6,18 @@ from markupsafe import Markup
 
 from umap_lab.figures import forces, points
 from umap_lab.figures.drawing import ACCENT, Drawing
+from umap_lab.figures.layout import spans_to_hold
 from umap_lab.figures.palette import RAMP, themed
 from umap_lab.figures.sprites import picture_html, pixel_grid
 from umap_lab.lab import needs, verdicts
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.parts import plot, remark, stack
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, Piece
 from umap_lab.pages.views.registry import Pane, view
 from umap_lab.teaching.templates import render
 
+MOST_PANES = 4  # More maps than this beside the current one share a pane, as a grid.
 RAMP_STOPS = ", ".join(map(themed, (*RAMP[::4], RAMP[-1])))
 
 
@@ -28,6 +31,8 @@ def key(name: str, drawing: Drawing) -> Markup:
 def live_plot(scene: Scene, name: str, drawing: Drawing, *below: Part, with_key: bool = True) -> Piece:
     """A plot of the scene's own points, with the gestures that the scene offers."""
     drawing = replace(drawing, lasso="lasso" in scene.gestures and not drawing.turnable)
+    if drawing.cloud and needs.PICTURES(scene.settings):
+        drawing.cloud.neighbors = scene.snapshot.graph.neighbors.indices[:, : points.NEIGHBORS_SHOWN]
     if drawing.plays:
         limit = scene.limit("iterations")
         drawing.stops = tuple(limit.values()) if limit else ()
@@ -96,7 +101,27 @@ def _map_drawing(scene: Scene) -> Drawing:
         forces.add_net_forces(drawing, s)
     if _moves_map(scene):
         drawing.drag = "map"
+    to_shared_scale(drawing, s, scene)
     return drawing
+
+
+def to_shared_scale(drawing: Drawing, s: Snapshot, scene: Scene) -> None:
+    """Fitted maps of one method that stand together get one scale, or a change of size would not show."""
+    if "maps" not in scene.views or drawing.x_span:
+        return
+    together = list(scene.others.values())
+    is_grid = len(together) > MOST_PANES
+    if not is_grid and "map" in scene.views:
+        together.append(scene.snapshot)
+    alike = [
+        other
+        for other in together
+        if needs.FRAMES(other.settings)
+        and other.settings["method"] == s.settings["method"]
+        and (is_grid or other.settings["iterations"])
+    ]
+    if s in alike and len(alike) > 1:
+        drawing.x_span, drawing.y_span = spans_to_hold([each.positions for each in alike], s.positions)
 
 
 def map_title(scene: Scene) -> str:
