@@ -133,7 +133,14 @@ export class PlotView extends EventTarget {
   }
 
   async #build() {
-    this.canvas = await PlotCanvas.build(this.lab.plotSetup.item, this.surface.firstChild);
+    try {
+      this.canvas = await PlotCanvas.build(this.lab.plotSetup.item, this.surface.firstChild);
+    } catch (error) {
+      // Bokeh builds only in the document, which a plot may have left meanwhile. The next draw tries again.
+      this.building = null;
+      if (this.isShown) throw error;
+      return;
+    }
     this.canvas.onResize(() => this.redraw());
     this.canvas.onMove(([left, right, bottom, top]) => {
       const units = (right - left) / this.eye.width;

@@ -31,10 +31,9 @@ class Coloring:
 def coloring_of(s: Snapshot) -> Coloring:
     """The colors that these settings ask for. They are the same in every view of the points."""
     color = s.settings.view.color
-    if color == LABEL and not s.class_names and FEW_POINTS(s.settings):
-        # A few points without labels may still come in groups, which the eye should be able to follow.
-        if is_text(groups := s.dataset.columns.get(GROUP, np.empty(0))):
-            return replace(by_values(groups, ""), key=Key())
+    if color == LABEL and not s.class_names and FEW_POINTS(s.settings) and GROUP in s.dataset.columns:
+        # A few named points without labels may still come in groups, for the eye to follow.
+        return replace(by_values(s.dataset.columns[GROUP], ""), key=Key())
     if color == LABEL:
         return by_label(s.class_of, s.class_names, "")
     if color in SCORES:
