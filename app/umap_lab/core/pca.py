@@ -57,7 +57,7 @@ def principal_components(points: Points, count: int = 2, progress: Progress = no
     axes = widest_axes(table, offset, count, progress) if total > 0 else np.zeros((features, 0))
     axes = np.pad(axes, ((0, 0), (0, count - axes.shape[1])))
     scores = table @ axes - offset @ axes
-    signs = upright_signs(scores)
+    signs = upright_signs(axes)
     shares = (scores**2).sum(axis=0) / (total or 1)
     return Pca(mean, (axes * signs).T, scores * signs * unit, shares)
 
@@ -93,7 +93,7 @@ def leading_eigenvectors(
 
 @one_thread()
 def classical_scaling(distances: Floats, progress: Progress = no_progress) -> Floats:
-    """The PCA map, from distances alone. It equals that of any points with these Euclidean distances."""
+    """The PCA map, from distances alone. Up to mirroring, it is that of any points this far apart."""
     unit = unit_of(distances)
     squared = (distances / unit) ** 2
     squared = (squared + squared.T) / 2

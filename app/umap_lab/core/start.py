@@ -52,7 +52,7 @@ def spectral_start(
     count, component = connected_components(union, directed=False)
     n, sizes = points.shape[0], np.bincount(component)
     averaging = csr_array((1 / sizes[component], (component, np.arange(n))))
-    places = pca_map(averaging @ points)  # of the components' means
+    places = upright(pca_map(averaging @ points))  # of the components' means
     # Sorted by component, each component's graph is one square block of the matrix.
     order, ends = np.argsort(component, kind="stable"), np.cumsum(sizes)
     grouped = union[order][:, order]
