@@ -77,7 +77,12 @@ def test_what_stands_beside_the_points():
     assert opened("missing-labels.csv").classes.count("") == 6
     assert opened("windows-excel.csv").classes[0] == "Adélie"
     assert opened("vectors.tsv", columns="metadata.tsv").classes[0] == "a"
-    assert opened("vectors.tsv", columns=b"a\nb\n" * 12).classes[:2] == ("a", "b")
+    for labels in (("a", "b"), ("B cell", "T cell"), ("0", "1")):
+        assert opened("vectors.tsv", columns="\n".join(labels * 12).encode()).classes[:2] == labels
+    assert opened(CLEAN[[]].assign(UMAP_1=MAP.x, UMAP_2=MAP.y, nCount_RNA=CODES)).features == (
+        "UMAP_1",
+        "UMAP_2",
+    )
 
 
 @pytest.mark.parametrize(
@@ -218,6 +223,8 @@ def test_data_from_python():
     assert as_dataset(cells(), "X_tsne").own_map.name == "X_tsne"
     with pytest.warns(UserWarning, match="Not used as features: “leiden”"):
         assert as_dataset(PLAIN.assign(leiden=CODES)).features == tuple(PLAIN)
+    with pytest.warns(UserWarning, match="could be codes"):
+        assert len(as_dataset(pd.DataFrame(POINTS).assign(k=CODES)).features) == 5
     with pytest.raises(InputError, match="24 × 2 numbers, not 23 × 2"):
         as_dataset(POINTS, MAP.values[1:])
 

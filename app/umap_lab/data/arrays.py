@@ -83,6 +83,7 @@ def _in_order(positions: Any, data: Dataset) -> Any:
 def _of_columns(points: Any, choices: Choices) -> Dataset:
     from umap_lab.data.assembly import assemble
     from umap_lab.data.choices import NeedsChoice
+    from umap_lab.data.doubts import ask_about_strangers
     from umap_lab.data.frames import anndata_table, frame_table
 
     is_anndata = hasattr(points, "obsm")
@@ -95,6 +96,10 @@ def _of_columns(points: Any, choices: Choices) -> Dataset:
     except NeedsChoice as error:
         advice = "Pass only the rows and columns that you mean, or an array, which is taken as it is."
         raise InputError(f"{error.cause} {advice}") from None
+    try:
+        ask_about_strangers(data, (), choices)
+    except NeedsChoice as doubt:  # A program cannot be asked, and it has chosen these columns itself.
+        warnings.warn(f"{doubt.cause} Every such column is used as a feature.", stacklevel=4)
     numeric = [] if is_anndata else [str(name) for name in points.select_dtypes("number")]
     if left_out := set(numeric) - set(data.features) - set(choices.map or ()):
         names = listed([quoted(name) for name in numeric if name in left_out])

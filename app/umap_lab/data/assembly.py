@@ -14,7 +14,7 @@ from umap_lab.data.dataset import OWN, Column, Dataset, Measured, OwnMap, number
 from umap_lab.data.limits import MAX_VALUES, check_size
 from umap_lab.data.notation import counted, listed, quoted
 from umap_lab.data.table.cells import is_missing
-from umap_lab.data.table.roles import find_roles, kind_of, picked_roles
+from umap_lab.data.table.roles import find_roles, kind_of
 from umap_lab.data.table.table import MARK_NAMES, Table, on_lines
 
 MOST_COLORS = 100  # More columns of numbers than this, beside principal components, are what those measure.
@@ -58,8 +58,6 @@ def assemble(
         own_map=None if positions is None else OwnMap(listed(having(roles, "map")), positions[rows]),
         is_distances=is_distances,
     )
-    if not is_distances:
-        doubts.ask_about_strangers(data, picked_roles(table, choices), choices)
     report = [
         f"Read {summary}." if is_distances else f"Read {summary}: {_names(having(roles, 'feature'))}.",
         *_role_report(data, roles),

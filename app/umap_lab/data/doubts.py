@@ -52,6 +52,8 @@ def holds_distances(points: Points, named_alike: bool, said: bool | None) -> boo
 
 def ask_about_strangers(data: Dataset, picked: Collection[str], choices: Choices) -> None:
     """Stop at a table that is plausibly something else, where a wrong guess would give a wrong map."""
+    if data.is_distances:
+        return
     if choices.transpose is None and all(map(headings.COMPONENT.fullmatch, data.ids)):
         raise NeedsChoice(f"The rows are named like features, such as {quoted(data.ids[0])}.", "transpose")
     stems = [re.sub(r"\d+", "", name) for name in data.features]

@@ -73,6 +73,9 @@ def with_columns(table: Table, ids: Sequence[str], second: Table) -> Table:
     rows, how = matching_rows(ids, second)
     repeated = having(find_roles(second, AUTOMATIC), "id") if how == "by id" else []
     added = {name: cells[rows] for name, cells in second.columns.items() if name not in repeated}
+    if list(added) == ["Column 1"]:  # One column without a heading names the points or labels them.
+        all_differ = len(set(second.texts("Column 1"))) == len(second.lines)
+        added = {"name" if all_differ else "label": added["Column 1"]}
     names = distinct_names([*table.columns, *table.matrices, *added])[
         len(table.columns) + len(table.matrices) :
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from umap_lab.core.types import InputError, Progress, no_progress, stage
-from umap_lab.data.choices import AUTOMATIC, Choices, NeedsChoice
+from umap_lab.data.choices import AUTOMATIC, Choices, NeedsChoice, Role
 from umap_lab.data.dataset import OWN, Dataset
 from umap_lab.data.limits import MAX_BYTES, MAX_H5AD_BYTES, check_bytes
 
@@ -69,7 +69,6 @@ class Examined:
 def examine(files: Files, choices: Choices, progress: Progress = no_progress) -> Examined:
     """Like `read`, for a page that shows a problem beside the choices that can mend it."""
     from umap_lab.data.advice import dominant_feature
-    from umap_lab.data.assembly import assemble
     from umap_lab.data.table.roles import find_roles
 
     columns: tuple[FoundColumn, ...] = ()
@@ -80,13 +79,14 @@ def examine(files: Files, choices: Choices, progress: Progress = no_progress) ->
         roles = find_roles(table, choices)
         columns = tuple(FoundColumn(name, role, table.example(name)) for name, role in roles.items())
         progress(0.95)
-        data, report = assemble(table, choices, roles)
+        reading = _reading(table, choices, roles)
     except NeedsChoice as error:
         return Examined(columns, cause=error.cause, remedies=error.remedies)
     except InputError as error:
         return Examined(columns, cause=str(error))
+    data = reading.dataset
     dominant = "" if data.is_distances else dominant_feature(data.points, data.features)
-    return Examined(columns, Reading(data, tuple(report)), dominant_feature=dominant)
+    return Examined(columns, reading, dominant_feature=dominant)
 
 
 def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:
@@ -96,9 +96,16 @@ def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:
 def read(
     data: File, choices: Choices = AUTOMATIC, own_map: File | None = None, columns: File | None = None
 ) -> Reading:
-    from umap_lab.data.assembly import assemble
+    return _reading(*joined_table(data, choices, own_map, columns))
 
-    dataset, report = assemble(*joined_table(data, choices, own_map, columns))
+
+def _reading(table: "Table", choices: Choices, roles: Mapping[str, Role] | None = None) -> Reading:
+    from umap_lab.data.assembly import assemble
+    from umap_lab.data.doubts import ask_about_strangers
+    from umap_lab.data.table.roles import picked_roles
+
+    dataset, report = assemble(table, choices, roles)
+    ask_about_strangers(dataset, picked_roles(table, choices), choices)
     return Reading(dataset, tuple(report))
 
 

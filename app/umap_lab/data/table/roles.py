@@ -30,8 +30,8 @@ def find_roles(table: Table, choices: Choices) -> dict[str, Role]:
     in_a_map = {name for names in maps for name in names}
     measures = [name for name in numbers if name not in in_a_map and name not in table.attached]
     features = _features(table, measures, roles)
-    if maps and not features and "feature" not in roles.values():
-        features = maps.pop(0)  # There is nothing else to measure distances on.
+    if not features and "feature" not in roles.values():
+        features = maps.pop(0) if maps else measures  # There is nothing else to measure distances on.
     roles |= dict.fromkeys(features, "feature")
     axes = maps[0] if maps and choices.map is None else [*map(table.find, choices.map or ())]
     roles |= dict.fromkeys(axes, "map")
@@ -111,7 +111,7 @@ def _features(table: Table, numbers: list[str], picked: dict[str, Role]) -> list
         return components
     if widths and (max(widths.values()) > 3 or not numbers):
         return [max(widths, key=widths.__getitem__)]
-    return [name for name in numbers if not headings.DEPTH.fullmatch(name)] or numbers
+    return [name for name in numbers if not headings.DEPTH.fullmatch(name)]
 
 
 def _likely_id(names: dict[str, list[str]]) -> str | None:

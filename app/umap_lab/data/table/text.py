@@ -53,7 +53,7 @@ def parse_text(text: str, name: str, choices: Choices, progress: Progress, separ
         lines = on_lines([row.line for row in notes])
         report.append(f"Skipped {lines} below the table, as totals or notes: {quoted(notes[0].filled[0])}.")
     if stop - start < 3 and not choices.transpose:
-        raise InputError(f"UMAP needs at least 3 rows of data; {name} has {max(stop - start, 0)}.")
+        raise InputError(f"A map needs at least 3 rows of data; {name} has {max(stop - start, 0)}.")
 
     width = max(layout.width, len(headings))
     body = records[start:stop]
@@ -147,7 +147,8 @@ def _find_separator(lines: list[str]) -> str:
         width, count = Counter(map(len, rows)).most_common(1)[0]
         cells = [cell for row in rows if len(row) == width > 1 for cell in row[-WIDEST_VIEW:]]
         digits = sum(sum(map(str.isdigit, cell)) for cell in cells if is_quantity(cell))
-        return digits > 0, count if width > 1 else 0, digits
+        cuts = width > 1 and (digits > 0 or separator != " ")  # Spaces between words separate nothing.
+        return digits > 0, count if cuts else 0, digits
 
     merits = {separator: merit(separator) for separator in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
