@@ -79,10 +79,8 @@ def test_what_stands_beside_the_points():
     assert opened("vectors.tsv", columns="metadata.tsv").classes[0] == "a"
     for labels in (("a", "b"), ("B cell", "T cell"), ("0", "1")):
         assert opened("vectors.tsv", columns="\n".join(labels * 12).encode()).classes[:2] == labels
-    assert opened(CLEAN[[]].assign(UMAP_1=MAP.x, UMAP_2=MAP.y, nCount_RNA=CODES)).features == (
-        "UMAP_1",
-        "UMAP_2",
-    )
+    only_a_map = CLEAN[[]].assign(UMAP_1=MAP.x, UMAP_2=MAP.y, nCount_RNA=CODES)
+    assert opened(only_a_map).features == ("UMAP_1", "UMAP_2")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umap_lab.core.types import InputError
+from umap_lab.data import limits
 from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.limits import MAX_FEATURES, MAX_ROWS
 from umap_lab.data.reading import File, read_file, table_in
@@ -276,7 +277,7 @@ def test_a_file(tmp_path):
     assert read_file(path).dataset.points.tolist() == POINTS
 
 
-def test_limits():
+def test_limits(monkeypatch):
     def table(rows, columns):
         header = ",".join(f"f{n}" for n in range(columns))
         return f"id,{header}\n" + "".join(f"r{n}{f',{n % 7}' * columns}\n" for n in range(rows))
@@ -285,7 +286,9 @@ def test_limits():
     assert len(read(table(3, MAX_FEATURES)).dataset.features) == MAX_FEATURES
     for extra in (1, 500):
         assert "more than 100,000 rows" in refusal(table(MAX_ROWS + extra, 2))
-        assert "more than 30,000 features" in refusal(table(3, MAX_FEATURES + extra))
+    assert "more than 30,000 features" in refusal(table(3, MAX_FEATURES + 500))
+    monkeypatch.setattr(limits, "MAX_FEATURES", 10)
+    assert "more than 10 features" in refusal(table(3, 11))
 
 
 PIECES = [
