@@ -118,12 +118,12 @@ def settings_of(options: Namespace) -> "Settings":
 
 
 def print_advice(settings: "Settings") -> None:
-    from umap_lab.data.advice import USUAL_COMPONENTS, WIDE, dominant_feature
+    from umap_lab.data.advice import USUAL_COMPONENTS, WIDE, dominance_in
 
     data = settings.dataset
     if data.is_distances:
         return
-    if settings["standardize"] == "no" and (dominant := dominant_feature(data.points, data.features)):
+    if settings["standardize"] == "no" and (dominant := dominance_in(data)):
         print(
             f"One feature dominates: {dominant} If that comes only from its units, add --standardize.",
             file=sys.stderr,

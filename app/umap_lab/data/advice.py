@@ -5,10 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from umap_lab.core.types import Points
+from umap_lab.data.dataset import Dataset
 
 MOST_VARIANCE = 0.95
 WIDE = 500  # For more features than this, principal components are offered.
 USUAL_COMPONENTS = 50
+
+
+def dominance_in(data: Dataset) -> str:
+    """Distances have no features, and principal components are meant to differ in spread."""
+    return "" if data.is_distances or data.measured else dominant_feature(data.points, data.features)
 
 
 def dominant_feature(points: Points, names: Sequence[str]) -> str:

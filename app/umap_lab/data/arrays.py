@@ -85,6 +85,7 @@ def _of_columns(points: Any, choices: Choices) -> Dataset:
     from umap_lab.data.choices import NeedsChoice
     from umap_lab.data.doubts import ask_about_strangers
     from umap_lab.data.frames import anndata_table, frame_table
+    from umap_lab.data.table.roles import find_roles
 
     is_anndata = hasattr(points, "obsm")
     if is_anndata:
@@ -92,7 +93,7 @@ def _of_columns(points: Any, choices: Choices) -> Dataset:
     else:
         table = frame_table(points, NAME)
     try:
-        data, _ = assemble(table, choices)
+        data, _ = assemble(table, choices, find_roles(table, choices))
     except NeedsChoice as error:
         advice = "Pass only the rows and columns that you mean, or an array, which is taken as it is."
         raise InputError(f"{error.cause} {advice}") from None

@@ -14,16 +14,13 @@ from umap_lab.data.dataset import OWN, Column, Dataset, Measured, OwnMap, number
 from umap_lab.data.limits import MAX_VALUES, check_size
 from umap_lab.data.notation import counted, listed, quoted
 from umap_lab.data.table.cells import is_missing
-from umap_lab.data.table.roles import find_roles, kind_of
+from umap_lab.data.table.roles import kind_of
 from umap_lab.data.table.table import MARK_NAMES, Table, on_lines
 
 MOST_COLORS = 100  # More columns of numbers than this, beside principal components, are what those measure.
 
 
-def assemble(
-    table: Table, choices: Choices, roles: Mapping[str, Role] | None = None
-) -> tuple[Dataset, list[str]]:
-    roles = roles or find_roles(table, choices)
+def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple[Dataset, list[str]]:
     if not having(roles, "feature"):
         raise NeedsChoice(f"{table.name} has no column of numbers to use as a feature.", "features", "header")
     features = _matrix(table, having(roles, "feature"))
@@ -69,6 +66,16 @@ def assemble(
     return data, report
 
 
+def check_limits(table: Table, roles: Mapping[str, Role]) -> None:
+    """The limits are for files. What a program already holds in memory is its own affair."""
+    names, rows = having(roles, "feature"), len(table.lines)
+    matrices = [table.matrices[name] for name in names if name in table.matrices]
+    columns = len(names) - len(matrices)
+    features = columns + sum(len(matrix.names) for matrix in matrices)
+    stored = columns * rows + sum(_stored(matrix.values) for matrix in matrices)
+    check_size(table.name, rows, features, stored)
+
+
 def _names(names: Sequence[str]) -> str:
     return listed([quoted(name) for name in names], 8)
 
@@ -82,8 +89,6 @@ def _matrix(table: Table, names: list[str]) -> Measured:
     matrices = [table.matrices[name] for name in names if name in table.matrices]
     columns = [name for name in names if name in table.columns]
     features = (*(feature for matrix in matrices for feature in matrix.names), *columns)
-    stored = sum(_stored(matrix.values) for matrix in matrices) + len(columns) * len(table.lines)
-    check_size(table.name, len(table.lines), len(features), stored)
     parts = [as_numbers(matrix.values) for matrix in matrices]
     if columns:
         parts.append(np.column_stack([table.numbers(name) for name in columns]))

@@ -47,7 +47,6 @@ def _cells(series: pd.Series) -> NDArray[Any]:
 
 def anndata_table(data: Any, name: str) -> Table:
     """Its `obs` are the columns. `X`, `raw`, the layers and `obsm` are matrices, each under its key."""
-    check_size(name, rows=data.n_obs)
     genes = tuple(distinct_names(map(str, data.var_names)))
     matrices = {} if data.X is None else {"X": Measured(genes, data.X)}
     if data.raw is not None:

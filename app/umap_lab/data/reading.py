@@ -68,7 +68,7 @@ class Examined:
 
 def examine(files: Files, choices: Choices, progress: Progress = no_progress) -> Examined:
     """Like `read`, for a page that shows a problem beside the choices that can mend it."""
-    from umap_lab.data.advice import dominant_feature
+    from umap_lab.data.advice import dominance_in
     from umap_lab.data.table.roles import find_roles
 
     columns: tuple[FoundColumn, ...] = ()
@@ -85,7 +85,7 @@ def examine(files: Files, choices: Choices, progress: Progress = no_progress) ->
     except InputError as error:
         return Examined(columns, cause=str(error))
     data = reading.dataset
-    dominant = "" if data.is_distances else dominant_feature(data.points, data.features)
+    dominant = dominance_in(data)
     return Examined(columns, reading, dominant_feature=dominant)
 
 
@@ -100,10 +100,12 @@ def read(
 
 
 def _reading(table: "Table", choices: Choices, roles: Mapping[str, Role] | None = None) -> Reading:
-    from umap_lab.data.assembly import assemble
+    from umap_lab.data.assembly import assemble, check_limits
     from umap_lab.data.doubts import ask_about_strangers
-    from umap_lab.data.table.roles import picked_roles
+    from umap_lab.data.table.roles import find_roles, picked_roles
 
+    roles = roles or find_roles(table, choices)
+    check_limits(table, roles)
     dataset, report = assemble(table, choices, roles)
     ask_about_strangers(dataset, picked_roles(table, choices), choices)
     return Reading(dataset, tuple(report))
