@@ -10,7 +10,7 @@ import pytest
 
 from homework.making import assigned, exercise_answer, hand_in, rows_in, run, said
 from umap_lab.core.types import InputError
-from umap_lab.homework import collecting
+from umap_lab.homework import collecting, marking
 from umap_lab.homework.assignment import opened
 from umap_lab.practice import sets
 
@@ -127,6 +127,15 @@ def test_copied_work_is_pointed_out_and_equal_answers_are_not(week, capsys):
     rows = grade({"a": original, "b": copy, "c": hand_in(week, "Cy", "c3")})
     assert [row["note"] for row in rows] == ["Same work as b2.", "Same work as a1.", ""]
     assert "The same work is under 2 ids: “a1” (“Ana”) and “b2” (“Ben”)." in capsys.readouterr().out
+
+
+def test_several_processes_grade_as_one_does(week, monkeypatch):
+    answers = {
+        name: [exercise_answer(week, name, "union", round_) for round_ in range(int(name))] for name in "012"
+    }
+    alone = grade({name: hand_in(week, name, name, given) for name, given in answers.items()})
+    monkeypatch.setattr(marking, "QUICK_EXERCISES", 0)
+    assert grade({}) == alone and [row["total"] for row in alone] == ["0", "1", "2"]
 
 
 def test_zips_are_bounded(week, monkeypatch, capsys):

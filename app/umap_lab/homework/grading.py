@@ -12,7 +12,7 @@ from umap_lab.homework import formats
 from umap_lab.homework.assignment import Assignment
 from umap_lab.homework.collecting import Found
 from umap_lab.homework.formats import HandIn, Said
-from umap_lab.homework.marking import marked
+from umap_lab.homework.marking import all_marked
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,17 @@ class Graded:
 
 def graded(assignment: Assignment, files: Iterable[Found]) -> Graded:
     remarks: list[str] = []
-    by_id: dict[str, list[Entry]] = {}
-    for number, found in enumerate(files, 1):
+    accepted: list[tuple[str, HandIn]] = []
+    for found in files:
         name = "".join(filter(str.isprintable, found.name))
         try:
-            hand_in = _hand_in(assignment, found)
+            accepted.append((name, _hand_in(assignment, found)))
         except InputError as error:
             remarks.append(f"Set aside {name}: {error}")
-            continue
-        student = marked(assignment, hand_in, number)
+
+    by_id: dict[str, list[Entry]] = {}
+    marked = all_marked(assignment, [hand_in for _, hand_in in accepted])
+    for (name, hand_in), student in zip(accepted, marked, strict=True):
         total = sum(part.points(student) for part in assignment.parts)
         by_id.setdefault(id_key(hand_in.student_id), []).append(Entry(name, hand_in, student, total))
 
@@ -77,7 +79,7 @@ def _hand_in(assignment: Assignment, found: Found) -> HandIn:
     if file.task != assignment.task:
         which = "another version of" if file.task.title == assignment.task.title else "another assignment,"
         raise InputError(f"It is {quoted(file.name)}'s work on {which} {quoted(file.task.title)}.")
-    return file
+    return file.model_copy(update={"progress": {}, "own_lessons": None})
 
 
 def _why_doubled(double: Entry, best: Entry) -> str:

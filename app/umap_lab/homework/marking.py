@@ -1,29 +1,60 @@
 """Judge one hand-in's raw answers with the engine. Nothing else in the file has any say."""
 
+import os
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
+from multiprocessing import get_context
 
 from umap_lab.classroom.answers import exercise_answer, lesson_answer
 from umap_lab.classroom.gradebook import graded_kinds
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.core.types import InputError
-from umap_lab.homework.assignment import Assignment
-from umap_lab.homework.formats import HandIn, Said
+from umap_lab.homework.assignment import Assignment, opened
+from umap_lab.homework.formats import AssignmentFile, HandIn, Said
 from umap_lab.practice import sets
 from umap_lab.teaching.course import Lesson
 
 MOST_ROUNDS = 100  # of one kind of exercise
+QUICK_EXERCISES = 800  # One process makes this many in about the time that it takes to start others.
+MOST_WORKERS = 4
 
 
-def marked(assignment: Assignment, hand_in: HandIn, number: int = 0) -> Student:
+def marked(assignment: Assignment, hand_in: HandIn) -> Student:
     """An answer that the assignment never asked for, or that cannot be read, is passed over."""
-    student = Student(number, hand_in.name, school_id=hand_in.student_id)
-    student.seed = assignment.seed_for(hand_in.student_id)
+    student = _student(assignment, hand_in, 0)
     for said in hand_in.answers:
         with suppress(InputError):
             if answer := _judged(assignment, student, said):
                 attempt = len(student.said(answer.lesson, answer.step, answer.kind)) + 1
                 student.add(answer._replace(attempt=attempt, time=said.time, hints=said.hints))
     return student
+
+
+def all_marked(assignment: Assignment, hand_ins: list[HandIn]) -> list[Student]:
+    """Each student's exercises must be made anew, which for a large class is worth several processes."""
+    workers = min(MOST_WORKERS, os.cpu_count() or 1)
+    if workers > 1 and len(hand_ins) * assignment.exercises.maximum > QUICK_EXERCISES:
+        shares = [hand_ins[first::workers] for first in range(workers)]
+        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+            done = list(pool.map(partial(_answers_in, assignment.file), shares))
+        answers = [done[position % workers][position // workers] for position in range(len(hand_ins))]
+    else:
+        answers = [marked(assignment, hand_in).answers for hand_in in hand_ins]
+    students = [_student(assignment, hand_in, number) for number, hand_in in enumerate(hand_ins, 1)]
+    for student, given in zip(students, answers, strict=True):
+        student.replace_answers(given)
+    return students
+
+
+def _answers_in(file: AssignmentFile, hand_ins: list[HandIn]) -> list[list[Answer]]:
+    assignment = opened(file)
+    return [marked(assignment, hand_in).answers for hand_in in hand_ins]
+
+
+def _student(assignment: Assignment, hand_in: HandIn, number: int) -> Student:
+    seed = assignment.seed_for(hand_in.student_id)
+    return Student(number, hand_in.name, seed=seed, school_id=hand_in.student_id)
 
 
 def _judged(assignment: Assignment, student: Student, said: Said) -> Answer | None:

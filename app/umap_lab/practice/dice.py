@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -55,8 +57,14 @@ class Dice:
 
 def case(points: Floats, **settings: Any) -> Snapshot:
     dataset = Dataset("practice", "Practice points", points, numbered(len(points), "P"), numbered(2, "F"))
-    return Snapshot(Settings.of(dataset).replaced(**settings))
+    return Snapshot(_without_data(**settings).replaced(data=dataset))
 
 
 def inspecting(s: Snapshot, i: int) -> Settings:
-    return s.settings.replaced(point=s.ids[i])
+    return replace(s.settings, view=_without_data(point=s.ids[i]).view)
+
+
+@lru_cache(maxsize=256)
+def _without_data(**settings: Any) -> Settings:
+    """Grading draws thousands of cases, and making their settings anew took a fifth of its time."""
+    return Settings().replaced(**settings)
