@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from classroom.school import School
 from serving import Server
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -69,3 +70,22 @@ def test_the_open_command_shows_the_files_own_map(new_learner):
         assert "Your map comes from “UMAP_1” and “UMAP_2”" in server.log()
         server.errors.truncate(0)
         learner.page.goto("about:blank")
+
+
+def test_a_students_upload_outlasts_a_hold_and_a_reload_but_stays_out_of_the_store(new_learner, tmp_path):
+    with School(tmp_path / "classes.sqlite") as school:
+        student = new_learner(school.url).open(f"{school.join_query}&lesson=explore")
+        student.page.get_by_label("Your name").fill("Ana")
+        student.click("Join").click("Your data", role="tab")
+        student.page.locator("#table-file").set_input_files(INPUTS / "with-cluster-codes.csv")
+        status = shows(student, "guide", "Labels come from “leiden”").set("Neighbors", 5).status
+
+        teacher = new_learner(school.url).open(school.teacher_link)
+        teacher.click("Eight points").click("Hold the class")
+        shows(student, "guide", "Class vote").page.reload()
+        shows(student, "guide", "Class vote")
+        teacher.click("Release")
+        assert shows(student, "guide", "Labels come from “leiden”").status == status
+        assert not any(b"cluster-codes" in file.read_bytes() for file in tmp_path.iterdir())
+        for learner in (student, teacher):
+            learner.page.goto("about:blank")
