@@ -169,18 +169,20 @@ def changes(lesson, place, moves):
             ours = moves[part][0].arguments[1]
             for choice in step.predictions if part == "prediction" else step.explanations:
                 if (holds := flow.evidence.is_right(choice)) != (choice.id == ours):
-                    verdict = f"{part} {choice.id} becomes {'right' if holds else 'wrong'}"
-                    found.append((verdict, evidence_for(choice.claim, flow.evidence)))
+                    change = f"{part} {choice.id} becomes {'right' if holds else 'wrong'}"
+                    found.append((change, evidence_for(choice.claim, flow.evidence)))
         elif form == "number":
             ours, value = float(moves[part][0].arguments[1]), flow.evidence.value(step.forecast.quantity)
             if abs(value - ours) > step.forecast.tolerance:
                 found.append((f"forecast {step.forecast.quantity} is {ours:.4g} here", f"{value:.4g}"))
         answered = after(flow, moves[part])
-        if form in ("sliders", "pick", "lasso") and not answered.verdict(part).right:
+        verdict = answered.verdict(part)  # A goal that is not reached has none.
+        if form in ("sliders", "pick", "lasso") and not (verdict and verdict.right):
             try:
                 answered = after(flow, right_moves(flow))  # Another point or setting may do as well.
-            except InputError as error:
-                found.append((f"the {form} cannot be done", answered.verdict(part).feedback or str(error)))
+            except InputError:
+                reason = verdict.feedback if verdict else " ".join(answered.shortfalls)
+                found.append((f"the {part} cannot be made", reason))
                 break
         flow = answered
     return found, flow
