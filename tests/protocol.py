@@ -1,12 +1,15 @@
 """A learner without a browser: it loads the page, then speaks Bokeh's websocket protocol as the page does."""
 
 import asyncio
+import base64
 import functools
 import json
 import re
 
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
+
+PIECE = 2 * 2**20
 
 
 def in_a_loop(test):
@@ -73,6 +76,13 @@ class Client:
     async def press(self, action, /, **arguments):
         """Act as a button does, which names the screen that it stands on."""
         return await self.do(action, moment=self.parts["moment"], **arguments)
+
+    async def upload(self, name, content):
+        """Send a file in pieces and open it, as the open lab's page does."""
+        for offset in range(0, len(content), PIECE):
+            piece = base64.b64encode(content[offset : offset + PIECE]).decode()
+            await self.do("send_piece", slot="data", name=name, size=len(content), offset=offset, piece=piece)
+        return await self.do("open_file", slot="data")
 
     def post(self, data):
         self._patch(self._event("data_event", model={"id": self.screen}, data=data))

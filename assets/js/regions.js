@@ -11,6 +11,7 @@ export function createRegions(lab) {
   const edited = new Set(); // Regions in which a control may show what the server has not accepted
   let called = "";
   let atControls = false;
+  let wasAway = false;
 
   function fillSlots() {
     for (const slot of root.querySelectorAll("[data-slot]")) {
@@ -79,6 +80,7 @@ export function createRegions(lab) {
     for (const grid of root.querySelectorAll("[data-grid]")) oneTabStop(grid);
     queueMicrotask(() => requestAnimationFrame(reachScrollers)); // After the plots have asked to paint
     answerCall();
+    if (!root.isConnected) wasAway = true;
   }
 
   lab.on("part", ({ kind, key, value }) => {
@@ -96,7 +98,15 @@ export function createRegions(lab) {
       atControls = scrolls && Boolean(target.closest("#controls"));
     });
   }
-  addEventListener("resize", reachScrollers, { signal });
+
+  // A notebook takes its outputs out of the document while they are out of sight, and nothing can be drawn then.
+  const sizes = new ResizeObserver(() => {
+    if (wasAway && root.offsetWidth) lab.emit("shown");
+    wasAway = !root.offsetWidth;
+    reachScrollers();
+  });
+  sizes.observe(root);
+  signal.addEventListener("abort", () => sizes.disconnect());
 
   return {
     show,

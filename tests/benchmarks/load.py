@@ -4,10 +4,13 @@ python tests/benchmarks/load.py [PART ...]
 """
 
 import asyncio
+import io
+import json
 import random
 import re
 import time
 
+import numpy as np
 import psutil
 from measuring import run_parts, show, spread, timed
 from tornado.httpclient import AsyncHTTPClient
@@ -19,6 +22,7 @@ from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 
 SECONDS = 15
+SETTLING = 15  # seconds in which closed pages are collected
 LESSON = "?lesson=eight-points"
 EDITS = {
     "neighbors": [3, 4, 5, 6],
@@ -34,15 +38,15 @@ async def room(server, size):
     return learners
 
 
-async def keep_editing(learners, pause, names=tuple(EDITS)):
-    trips, end = [], time.perf_counter() + SECONDS
+async def keep_editing(learners, pause, edits=EDITS, seconds=SECONDS):
+    trips, end = [], time.perf_counter() + seconds
 
     async def one(learner, chance):
         await asyncio.sleep(pause * chance.random())
         last = {}
         while time.perf_counter() < end:
-            name = chance.choice(names)
-            last[name] = chance.choice([value for value in EDITS[name] if value != last.get(name)])
+            name = chance.choice(list(edits))
+            last[name] = chance.choice([value for value in edits[name] if value != last.get(name)])
             began = time.perf_counter()
             edit = learner.slide if name in learner.sliders else learner.edit
             assert not (await edit(name, last[name])).get("refused"), learner.message
@@ -57,6 +61,26 @@ async def keep_editing(learners, pause, names=tuple(EDITS)):
 
 def cpu(server):
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
+def cpu_of_workers(server):
+    return sum(sum(worker.cpu_times()[:2]) for worker in psutil.Process(server.process.pid).children())
+
+
+def show_cpu(what, server, before):
+    show(what, f"server {cpu(server) - before[0]:.1f} s, workers {cpu_of_workers(server) - before[1]:.1f} s")
+
+
+def megabytes(server):
+    """Of the server's own process, and of its workers"""
+    process = psutil.Process(server.process.pid)
+    workers = sum(worker.memory_info().rss for worker in process.children())
+    return np.array([process.memory_info().rss, workers]) / 2**20
+
+
+def more_memory(server, before):
+    own, workers = megabytes(server) - before
+    return f"server {own:.0f} MB, workers {workers:.0f} MB"
 
 
 async def baseline(server):
@@ -91,7 +115,7 @@ async def editing_1000(server):
 
 
 async def dragging(server):
-    trips = await keep_editing(await room(server, 30), pause=0, names=["min_dist"])
+    trips = await keep_editing(await room(server, 30), pause=0, edits={"min_dist": EDITS["min_dist"]})
     show("30 learners dragging without pause, round trip", spread(trips), "p95 150 ms")
 
 
@@ -122,19 +146,19 @@ async def opening(server):
 
 
 async def memory(server):
-    async def megabytes():
-        await asyncio.sleep(9)  # Closed pages are collected a few seconds later.
-        return psutil.Process(server.process.pid).memory_info().rss / 2**20
+    async def level():
+        await asyncio.sleep(SETTLING)
+        return megabytes(server)[0]
 
     async def visits(count):
         for _ in range(count):
             learner = await Client(server.url).open(LESSON)
             await learner.edit("neighbors", 4)
             learner.close()
-        return await megabytes()
+        return await level()
 
     before, learners = await visits(1), await room(server, 100)
-    show("Memory for each open page", f"{(await megabytes() - before) / 100:.2f} MB", "2 MB")
+    show("Memory for each open page", f"{(await level() - before) / 100:.2f} MB", "2 MB")
     for learner in learners:
         learner.close()
     levels = [await visits(250) for _ in range(4)]
@@ -143,10 +167,98 @@ async def memory(server):
     )
 
 
+def table(rows, columns, seed):
+    np.savetxt(file := io.BytesIO(), np.random.default_rng(seed).normal(size=(rows, columns)), "%.6f", ",")
+    return file.getvalue()
+
+
+async def map_of_upload(learner, content):
+    await learner.upload("mine.csv", content)
+    if not learner.status.startswith("mine.csv"):  # A large table waits for a click.
+        await learner.do("read_columns", then="map")
+    assert learner.status.startswith("mine.csv"), learner.message
+
+
+async def waits_of_a_bystander(learner, work):
+    """Move a slider of the first lesson again and again, until the work is done."""
+    work, trips = asyncio.ensure_future(work), []
+    while not work.done():
+        with timed(trips):
+            await learner.slide("neighbors", 4 + len(trips) % 2)
+        await asyncio.sleep(0.05)
+    await work
+    return trips
+
+
+async def uploads(server):
+    [bystander] = await room(server, 1)
+    learners = [await Client(server.url).open("?lesson=explore&data=bridge") for _ in range(30)]
+    tables, waited = [table(2000, 50, seed) for seed in range(30)], []
+
+    async def upload(learner, content):
+        with timed(waited):
+            await map_of_upload(learner, content)
+
+    before = cpu(server), cpu_of_workers(server)
+    trips = await waits_of_a_bystander(bystander, asyncio.gather(*map(upload, learners, tables)))
+    show("30 uploads of 2,000 × 50 at once, each to its map", spread(waited), "p95 5 s")
+    show("  a bystander's worst wait", f"{1000 * max(trips):.0f} ms", "250 ms")
+    show_cpu("  CPU for all", server, before)
+
+
+async def memory_after_uploads(server):
+    before, content = megabytes(server), table(20_000, 270, 0)
+    learners = [await Client(server.url).open("?lesson=explore&data=bridge") for _ in range(5)]
+    for learner in learners:
+        await map_of_upload(learner, content)
+    show(f"Memory for five open uploads of {len(content) / 2**20:.0f} MB", more_memory(server, before))
+    for learner in learners:
+        learner.close()
+    await asyncio.sleep(SETTLING)
+    show("  still held after they have left", more_memory(server, before), "150 MB in all")
+
+
+async def digits_with_a_pin(server):
+    learners = [await Client(server.url).open("?data=digits") for _ in range(30)]
+    await asyncio.gather(*(learner.do("pin") for learner in learners))
+    before = cpu(server), cpu_of_workers(server)
+    edits = {"neighbors": range(5, 51), "min_dist": [step / 20 for step in range(20)]}
+    trips = await keep_editing(learners, pause=5, edits=edits, seconds=30)
+    show("30 learners on digits with a pin, an edit every 5 s", spread(trips), "p95 1 s")
+    show_cpu(f"  CPU for all {len(trips)} edits", server, before)
+
+
+async def large_pin(server):
+    learner = await Client(server.url).open("?data=nested-clusters&size=20000&neighbors=200")
+    await learner.slide("min_dist", 0.3)
+    before = megabytes(server)
+    with timed(waited := []):
+        await learner.do("pin")
+    show("Pin at 20,000 points and 200 neighbors", f"{waited[0]:.2f} s", "2 s")
+    show("  more memory", more_memory(server, before), "200 MB")
+    await learner.slide("min_dist", 0.1)
+    picks = []
+    for row in range(20):
+        with timed(picks):
+            await learner.do("pick", row=997 * row)
+    show("  then a pick, beside another run", spread(picks), "200 ms")
+
+
+async def moving_picture(server):
+    learner = await Client(server.url).open("?data=nested-clusters")
+    began, first = time.perf_counter(), None
+    learner.post(json.dumps({"do": "edit", "name": "size", "value": 20_000}))
+    while not (frame := await learner.frame()).get("settled"):
+        if "positions" in frame.get("busy", {}):
+            first = first or time.perf_counter()
+    times = f"{first - began:.2f} s; {time.perf_counter() - began:.2f} s"
+    show("A fit of 20,000 × 50: its first moving picture; its end", times)
+
+
 if __name__ == "__main__":
     AsyncHTTPClient.configure(None, max_clients=200)
-    for part in run_parts(
-        [baseline, editing, dragging, opening, beside_a_fit, memory, editing_300, editing_1000]
-    ):
+    first_lesson = [baseline, editing, dragging, opening, beside_a_fit, memory, editing_300, editing_1000]
+    real_sizes = [uploads, memory_after_uploads, digits_with_a_pin, large_pin, moving_picture]
+    for part in run_parts(first_lesson + real_sizes):
         with Server() as fresh:
             asyncio.run(part(fresh))
