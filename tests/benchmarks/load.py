@@ -22,7 +22,7 @@ from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 
 SECONDS = 15
-SETTLING = 15  # seconds in which closed pages are collected
+SETTLING = 15  # seconds in which closed pages are collected, or workers are started
 LESSON = "?lesson=eight-points"
 EDITS = {
     "neighbors": [3, 4, 5, 6],
@@ -195,6 +195,8 @@ async def uploads(server):
     learners = [await Client(server.url).open("?lesson=explore&data=bridge") for _ in range(30)]
     tables, waited = [table(2000, 50, seed) for seed in range(30)], []
 
+    await asyncio.sleep(SETTLING)  # As a class finds its files, the server starts its workers.
+
     async def upload(learner, content):
         with timed(waited):
             await map_of_upload(learner, content)
@@ -221,6 +223,7 @@ async def memory_after_uploads(server):
 async def digits_with_a_pin(server):
     learners = [await Client(server.url).open("?data=digits") for _ in range(30)]
     await asyncio.gather(*(learner.do("pin") for learner in learners))
+    await asyncio.sleep(SETTLING)
     before = cpu(server), cpu_of_workers(server)
     edits = {"neighbors": range(5, 51), "min_dist": [step / 20 for step in range(20)]}
     trips = await keep_editing(learners, pause=5, edits=edits, seconds=30)

@@ -48,8 +48,7 @@ def jobs(tmp_path, monkeypatch):
 def lane():
     lane = workers.Lane(only_when_idle=False)
     yield lane
-    for worker in lane.idle:
-        worker.end()
+    lane.dismiss_idle()
 
 
 def ignore(report):
@@ -89,6 +88,13 @@ def test_many_jobs_share_a_few_workers(jobs, lane):
     for asker in askers:
         asker.join()
     assert len(ids) == 12 and len(set(ids)) <= workers.PLACES
+
+
+def test_workers_are_started_ahead_of_need_but_never_too_many(jobs, lane):
+    for _ in range(10):
+        lane.prepare(100)
+    ready = [worker.process.pid for worker in lane.idle]
+    assert len(ready) == workers.PLACES and lane.run(jobs.own_id, ignore) in ready
 
 
 def test_a_worker_lowers_its_priority_from_any_start(jobs, lane, monkeypatch):

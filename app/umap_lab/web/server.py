@@ -32,6 +32,7 @@ from umap_lab.pages.site import Site
 from umap_lab.teaching.templates import render
 from umap_lab.web import static
 from umap_lab.web.component import Page, bundle_text
+from umap_lab.web.housekeeping import keep_house
 from umap_lab.web.session import Session
 from umap_lab.web.sockets import BoundedServer, Connections
 
@@ -155,10 +156,12 @@ def serve(
         _warm_up(site)
         stop = asyncio.Event()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
+        housekeeping = asyncio.create_task(keep_house())
         ready()
         try:
             await stop.wait()
         finally:
+            housekeeping.cancel()
             http.stop()
             for session in list(Session.live):
                 session.close()  # This stops any fit that the page is waiting for.

@@ -61,7 +61,7 @@ class Session:
         self.task: asyncio.Task[None] | None = None
         self.outdated = False
         self.closed = False
-        self.began = self.reported = 0.0  # When the slow work began, and when the browser last heard of it
+        self.began = self.reported = 0.0  # When the work began, and when the browser last heard of it
         self.live.add(self)
 
     async def start(self) -> None:
@@ -104,6 +104,7 @@ class Session:
     async def _work(self) -> None:
         while not self.closed and (self.waiting or self.outdated):
             answer: Frame = {}
+            self.began = self.reported = time.monotonic()
             try:
                 while self.waiting and not answer.get("answered"):
                     request = self.waiting.popleft()
@@ -184,14 +185,13 @@ class Session:
     async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
         if not slow:
             return work()
-        self.began = self.reported = time.monotonic()
         context = copy_context()
         context.run(progress.runner.set, partial(self._run_job, gives_way))
         return await asyncio.get_running_loop().run_in_executor(threads, context.run, work)
 
     def _run_job(self, gives_way: bool, stage: str, rows: int, job: Callable[..., Result]) -> Result:
         self._report(gives_way, stage, Report(0))
-        return run_job(rows, job, partial(self._report, gives_way, stage))
+        return run_job(rows, job, partial(self._report, gives_way, stage), self.began)
 
     def _report(self, gives_way: bool, stage: str, report: Report) -> None:
         if self.closed or (gives_way and self.waiting):

@@ -1,5 +1,6 @@
 """The program of one worker process. It takes pickled jobs from its input, and reports on its output."""
 
+import gc
 import os
 import pickle
 import signal
@@ -8,6 +9,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import IO, Any, NamedTuple
@@ -17,6 +19,7 @@ import psutil
 from umap_lab.web.memory import give_back
 
 STOP = None  # Sent in place of a job, it ends the one under way.
+USUAL_MODULES = ("umap_lab.lab.snapshot", "umap_lab.data.reading")
 REPORT_EVERY = 0.05  # seconds
 POSITIONS_EVERY = 0.2
 
@@ -47,12 +50,16 @@ def main(only_when_idle: bool) -> None:
     _lower_priority(only_when_idle)
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints must not enter the pipe.
+    for module in USUAL_MODULES:
+        import_module(module)
+    gc.freeze()  # Collections then pass over the libraries, and take no time.
     jobs: SimpleQueue[Job] = SimpleQueue()
     stop = Event()
     Thread(target=_listen, args=[jobs, stop], daemon=True).start()
     try:
         while True:
             write(output, _run(jobs.get(), output, stop))
+            gc.collect()
             give_back()
     except BrokenPipeError:
         os._exit(0)

@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Condition
@@ -81,17 +80,17 @@ class Worker:
 
 
 class Lane:
-    """A few workers, and the jobs that wait for them in the order of their coming."""
+    """A few workers, and the jobs that wait for them."""
 
     def __init__(self, only_when_idle: bool) -> None:
         self.only_when_idle = only_when_idle
         self.idle: list[Worker] = []
         self.free_places = PLACES
-        self.queue: deque[object] = deque()
+        self.queue: list[float] = []  # Since when each waiting job's learner has waited
         self.changed = Condition()
 
-    def run(self, job: Job, watch: Watcher) -> Any:
-        self._wait_for_a_place(watch)
+    def run(self, job: Job, watch: Watcher, since: float = 0) -> Any:
+        self._wait_for_a_place(watch, since)
         worker = None
         try:
             worker = self._living_worker()
@@ -103,17 +102,30 @@ class Lane:
                 self.free_places += 1
                 self.changed.notify_all()
 
-    def _wait_for_a_place(self, watch: Watcher) -> None:
-        ticket = object()
+    def prepare(self, wanted: int) -> None:
+        """Start one more worker ahead of need, if there are fewer than this."""
         with self.changed:
-            self.queue.append(ticket)
+            started = len(self.idle) + PLACES - self.free_places
+            if started < min(wanted, PLACES):
+                self.idle.insert(0, Worker(self.only_when_idle))
+
+    def dismiss_idle(self) -> None:
+        with self.changed:
+            dismissed, self.idle = self.idle, []
+        for worker in dismissed:
+            worker.end()
+
+    def _wait_for_a_place(self, watch: Watcher, since: float) -> None:
+        """A map takes several jobs. Its later ones go before those of a learner who came after."""
+        with self.changed:
+            self.queue.append(since)
             try:
-                while not (self.free_places and self.queue[0] is ticket):
+                while not self.free_places or min(self.queue) < since:
                     self.changed.wait(CHECK_EVERY)
                     watch(Report(0))
                 self.free_places -= 1
             finally:
-                self.queue.remove(ticket)
+                self.queue.remove(since)
                 self.changed.notify_all()
 
     def _living_worker(self) -> Worker:
@@ -132,7 +144,7 @@ QUICK_LANE = Lane(only_when_idle=False)
 SLOW_LANE = Lane(only_when_idle=True)
 
 
-def run_job(rows: int, job: Job, watch: Watcher) -> Any:
+def run_job(rows: int, job: Job, watch: Watcher, since: float) -> Any:
     """Wait for a worker to do the job, which is called with `progress`."""
     lane = QUICK_LANE if rows <= QUICK_UP_TO else SLOW_LANE
-    return lane.run(job, watch)
+    return lane.run(job, watch, since)
