@@ -17,7 +17,8 @@ async def keep_house() -> None:
         # A new worker takes a second to load its libraries, which nobody should have to wait for.
         QUICK_LANE.prepare(min(pages, pages_before))
         if not pages:
-            await asyncio.to_thread(SLOW_LANE.dismiss_idle)
+            for lane in (QUICK_LANE, SLOW_LANE):
+                await asyncio.to_thread(lane.dismiss_idle)
         if pages < pages_before:
             await asyncio.to_thread(give_back)
         pages_before = pages

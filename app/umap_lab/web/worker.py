@@ -19,7 +19,7 @@ import psutil
 from umap_lab.web.memory import give_back
 
 STOP = None  # Sent in place of a job, it ends the one under way.
-USUAL_MODULES = ("umap_lab.lab.snapshot", "umap_lab.data.reading")
+USUAL_MODULES = ("umap_lab.lab.snapshot", "umap_lab.data.formats")
 REPORT_EVERY = 0.05  # seconds
 POSITIONS_EVERY = 0.2
 
