@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from umap_lab.classroom.pacing import Hold
 from umap_lab.classroom.records import Student, Work
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import EXPLORE
@@ -11,6 +12,7 @@ from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.held import HeldStep, held_step
 from umap_lab.pages.classroom.policy import HELD, answers_to_keep, perform_if_allowed, work_after
+from umap_lab.pages.lesson import LessonPage, stored_flow
 from umap_lab.pages.open_lab import open_lab
 from umap_lab.pages.page import PLACE, Outcome, Page, action, action_of, perform
 from umap_lab.pages.practice import PRACTICE, Practice
@@ -18,6 +20,7 @@ from umap_lab.pages.screen import Screen
 from umap_lab.pages.site import open_page, page_named
 from umap_lab.pages.stage_page import StagePage
 from umap_lab.pages.visitor import Refresh
+from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.templates import render
 
 BAD_LINK = "This link does not work, so you are back at your own place."
@@ -33,6 +36,8 @@ class Desk:
         self.held: HeldStep | None = None
         self.sent: Page | None = None  # The teacher's lab, while the student is in it
         with student.lock:
+            # The stored progress as the page on top last knew it, and as the student's own page did
+            self.progress = self.own_progress = student.work.progress
             try:
                 self.greeting = self._begin(fields, wants_sent)
             except InputError as error:
@@ -144,13 +149,14 @@ class Desk:
         return opened
 
     def _settle(self, opened: Outcome | None = None) -> str:
-        """Bring both layers up to date, and note where the student now is."""
-        if self._differs(self.own, self.own_progress):
+        """Bring the page on top up to date, and note where the student now is."""
+        hold = self.pace.hold
+        if not hold and self._differs(self.own, self.own_progress):
             looking = self.own.looking if isinstance(self.own, StagePage) else None
             self._open_own({"lesson": self.own_name})
             if looking and isinstance(self.own, StagePage):
                 self.own = replace(self.own, looking=looking)
-        self.held = self._held_now()
+        self.held = hold and self._held_at(hold)
         self.progress = self.student.work.progress
         try:
             self._save(opened or Outcome(self.held or self.own))
@@ -159,18 +165,13 @@ class Desk:
         self.own_progress = self.own_progress if self.held else self.progress
         return ""
 
-    def _held_now(self) -> HeldStep | None:
-        hold, before = self.pace.hold, self.held
-        if hold is None:
-            return None
-        held = held_step(self.course, hold, self.student)
-        if (
-            before
-            and not self.pace.voting
-            and (before.hold.lesson, before.hold.step) == (hold.lesson, hold.step)
-        ):
-            return replace(held, looking=before.looking)
-        return held
+    def _held_at(self, hold: Hold) -> HeldStep:
+        lesson, page = self.course[hold.lesson], self.held or self.own
+        # A hold reaches a whole hall at once, and reading a flow from the store is most of its cost.
+        if not isinstance(page, LessonPage) or page.flow.lesson is not lesson or self._has_moved_elsewhere():
+            flow = stored_flow(lesson, self.student.work.progress) or Flow.begin(lesson)
+            page = LessonPage(course=self.course, flow=flow)
+        return held_step(page, hold, self.student)
 
     def _save(self, outcome: Outcome) -> None:
         before: Work = self.student.work

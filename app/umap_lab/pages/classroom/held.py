@@ -7,12 +7,12 @@ from umap_lab.classroom.pacing import Hold
 from umap_lab.classroom.questions import questions_of
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.core.types import InputError
-from umap_lab.pages.lesson import LessonPage, entry_at, stored_flow
+from umap_lab.pages.lesson import LessonPage, entry_at
 from umap_lab.pages.page import Outcome, Said, action
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, joined
+from umap_lab.pages.stage_page import Looking
 from umap_lab.teaching.answers import as_answer
-from umap_lab.teaching.course import Course
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.progress import storage_key
 from umap_lab.teaching.templates import render
@@ -71,15 +71,19 @@ class Ballot(HeldStep):
         return render("classroom/ballot", ballot=self, flow=self.flow, question=question)
 
 
-def held_step(course: Course, hold: Hold, student: Student) -> HeldStep:
-    lesson = course[hold.lesson]
-    own = stored_flow(lesson, student.work.progress) or Flow.begin(lesson)
+def held_step(page: LessonPage, hold: Hold, student: Student) -> HeldStep:
+    """The held step, laid over the student's page of the same lesson or over the hold before."""
+    course = page.course
+    own, own_place = (
+        (page.own_flow, page.own_place) if isinstance(page, HeldStep) else (page.flow, page.flow.place)
+    )
     there = own.go(hold.step)
     if hold.stage != "vote":
-        return HeldStep(course=course, flow=there, hold=hold, own_place=own.place)
+        looking = page.looking if page.flow.place == hold.step else Looking()
+        return HeldStep(course=course, flow=there, hold=hold, own_place=own_place, looking=looking)
     cast = student.vote(hold.lesson, hold.step, hold.vote)
-    start = Flow.begin(lesson, hold.step)
-    return Ballot(course=course, flow=start, hold=hold, own_place=own.place, behind=there, cast=cast)
+    start = Flow.begin(own.lesson, hold.step)
+    return Ballot(course=course, flow=start, hold=hold, own_place=own_place, behind=there, cast=cast)
 
 
 @action

@@ -7,6 +7,7 @@ from typing import Any
 from umap_lab.classroom.codes import matches, read_code
 from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import DELETED, REMOVED
+from umap_lab.pages import upload
 from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.closed import Closed
 from umap_lab.pages.classroom.desk import Desk
@@ -75,6 +76,8 @@ class StudentVisitor(Visitor):
         )
         token = self.student.token if self.student else ""
         stored = {links.student_key(self.room): token} if self.invited else {}
+        if self.student is None:  # The next person at this computer must not be given the last one's upload.
+            stored[upload.KEPT] = ""
         return replace(
             screen,
             stored={**screen.stored, **stored},
