@@ -13,6 +13,7 @@ from umap_lab.core.types import InputError
 from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.data.flawed import FLAWED
 from umap_lab.data.real_data import COLLECTED
+from umap_lab.data.shallow_cells import SHALLOW_CELLS
 from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE, SHAPES
 
 
@@ -59,9 +60,10 @@ def _read_small_sets() -> dict[str, Dataset]:
 
 
 SMALL_SETS = _read_small_sets()
+_LOADED = COLLECTED | {SHALLOW_CELLS.name: SHALLOW_CELLS} | FLAWED
 LABELS = {
     name: entry.label
-    for entries in (SMALL_SETS, COLLECTED, SHAPES, FLAWED)
+    for entries in (SMALL_SETS, _LOADED, SHAPES)
     for name, entry in entries.items()
 }
 _SIMULATED = ("blobs", "cells")
@@ -69,7 +71,7 @@ GROUPS = {
     title: {name: LABELS[name] for name in names}
     for title, names in {
         "Real data": [name for name in COLLECTED if name not in _SIMULATED],
-        "Shapes and simulations": [*SHAPES, *_SIMULATED],
+        "Shapes and simulations": [*SHAPES, *_SIMULATED, SHALLOW_CELLS.name],
         "Maps with a hidden flaw": list(FLAWED),
         "Hand-sized": list(SMALL_SETS),
     }.items()
@@ -94,7 +96,7 @@ def built_in(name: str, size: int) -> Dataset:
 
 @cache
 def _collected(name: str) -> Dataset:
-    return (COLLECTED | FLAWED)[name].make()
+    return _LOADED[name].make()
 
 
 @lru_cache(maxsize=16)

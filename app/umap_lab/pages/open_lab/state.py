@@ -112,7 +112,7 @@ class OpenLab(StagePage):
             views=self._views(needs_source=bool(gestures)),
             controls=("color", *SLIDERS[current.method.key]),
             readouts=readouts if UMAP(current) else (),
-            tabs=tuple(name for name in TABS if name in VIEWS),
+            tabs=TABS,
             beside=self._beside(),
             gestures=gestures,
         )
@@ -135,6 +135,8 @@ class OpenLab(StagePage):
         can_be_drawn = FEW_POINTS(self.current) or len(self.current.dataset.features) <= 3
         has_room = len(self.pins) % 2 == 0  # The panes come in pairs.
         source = ("source",) if needs_source or (can_be_drawn and has_room) else ()
+        if self.open_tool == "ask" and not FEW_POINTS(self.current):
+            source = ()  # The questions are about the map.
         return (*source, "maps", "map") if self.pins else (*source, "map")
 
     def _beside(self) -> tuple[tuple[str, Settings], ...]:
