@@ -36,7 +36,7 @@ def ask(lab: OpenLab, scene: Scene) -> Part:
         has_selection=has_selection,
         island_sizes=np.bincount(island_of[island_of >= 0])[:MOST_ISLANDS].tolist(),
         judged=judged(s),
-        can_put_away=MANY_POINTS(settings),
+        is_large=MANY_POINTS(settings),
     )
 
 
