@@ -8,7 +8,7 @@ from pydantic import Field
 from umap_lab.core.types import InputError
 from umap_lab.data.dataset import matching
 from umap_lab.data.notation import quoted
-from umap_lab.lab.colors import OF_THE_DATA
+from umap_lab.lab.colors import LABEL, OF_THE_DATA, SCORES
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.survey import islands
 from umap_lab.pages.page import Outcome, action
@@ -104,5 +104,5 @@ def clear_selection(page: StagePage) -> Next:
 @action
 def color_by(page: StagePage, variable: Typed) -> Next:
     """Color by a feature or column, even if a score has the same name."""
-    is_shadowed = OF_THE_DATA + variable in page.settings.allowed("color")
+    is_shadowed = variable == LABEL or variable in SCORES
     return page.changed({"color": OF_THE_DATA + variable if is_shadowed else variable})

@@ -32,7 +32,7 @@ def label_counts(s: Snapshot, weights: Indices) -> Floats:
     if not s.class_names:
         return np.zeros(0)
     labelled = s.class_of >= 0
-    return np.bincount(s.class_of[labelled], weights[labelled], len(s.class_names))
+    return np.bincount(s.class_of[labelled], weights[labelled], len(s.class_names)).astype(float)
 
 
 def members_by_label(s: Snapshot) -> Floats:
@@ -77,7 +77,11 @@ def leaving_by_label(s: Snapshot) -> Floats:
 
 
 @quantity(
-    "Edges that lead to {}, in %", lambda s, c: _edge_share(s, leaving_by_label(s)[c]), "map", 1, (A_GROUP,)
+    "Edges that lead to {}, in %",
+    lambda s, c: _edge_share(s, leaving_by_label(s).item(c)),
+    "map",
+    1,
+    (A_GROUP,),
 )
 def edges_to(s: Snapshot, c: int) -> Derivation:
     return _edge_card(
