@@ -18,11 +18,6 @@ def caption(s: Snapshot) -> str:
     return f"keeps {percent:.0f}% of neighbors"
 
 
-def scores_in_words(s: Snapshot) -> list[str]:
-    _, correlation = look_up(s, Ref("distance_correlation"))
-    return [caption(s), f"keeps the order of distances {how_well(correlation)}"]
-
-
 def how_well(correlation: float) -> str:
     """A distance correlation as an adverb."""
     for least, words in ((0.9, "very well"), (0.7, "well"), (0.4, "roughly")):

@@ -69,7 +69,7 @@ def _origin(s: Snapshot) -> str:
     """How the map was made, as far as we know."""
     settings, own = s.settings, s.dataset.own_map
     if settings["method"] == "given" and own:
-        return f"The map is {own.name}. It was made elsewhere, so its settings are not known."
+        return f"The map ({own.name}) was made elsewhere, so its settings are not known."
     names = [name for name in (*settings.method.values, "supervision") if applies(settings, name)]
     if settings["method"] != "umap":  # Other methods are only judged by a graph.
         names = [name for name in names if name not in ("convention", "neighbors", "supervision")]
@@ -93,7 +93,10 @@ def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:
         yield f"It shows {len(found.islands):,} islands."
         for verdict, words in (
             ("backed", "The data backs {}."),
-            ("joined", "The data does not back {}: there the map shows a gap that the data lacks."),
+            (
+                "joined",
+                "The data does not back {}: there the points carry on into others, with no clear gap.",
+            ),
             ("thin", "The evidence on {} is thin."),
         ):
             if numbers := [str(n) for n in found.islands.index[found.islands["verdict"] == verdict]]:
