@@ -16,7 +16,12 @@ def files_in(folder):
 
 
 async def visit(url):
-    assert (await Client(url).open()).status.endswith("Components 2 · Loss 19.979075")
+    assert (await Client(url).open()).status.startswith("Clothes")
+    learner = await Client(url).open("?lesson=eight-points")
+    assert learner.status.endswith("Components 2 · Loss 19.979075")
+    await learner.press("predict", choice=0)
+    await learner.slide("neighbors", 5)
+    assert learner.status.endswith("Components 1 · Loss 20.158362")
     assert (await Client(url).open("?data=penguins")).status.startswith("Penguins")
     assert "Exercise 1" in (await Client(url).open("?lesson=practice")).region("guide")
 

@@ -114,11 +114,11 @@ def test_a_busy_port_gets_one_line(run, server):
 
 
 def test_a_busy_default_port_moves_to_a_free_one(monkeypatch):
-    from umap_lab.web import server
+    from umap_lab.web import sockets
 
     with socket.create_server(("127.0.0.1", 0)) as busy:
-        monkeypatch.setattr(server, "DEFAULT_PORT", busy.getsockname()[1])
-        [taken] = server.listen(None, share=False)
+        monkeypatch.setattr(sockets, "DEFAULT_PORT", busy.getsockname()[1])
+        [taken] = sockets.listen(None, share=False)
         with taken:
             assert taken.getsockname() != busy.getsockname() and taken.getsockname()[0] == "127.0.0.1"
 

@@ -14,13 +14,19 @@ from measuring import show, timed
 from serving import COMMAND, Server
 
 TABLES = {"small.csv": (300, 10), "medium.csv": (3000, 50), "large.csv": (20_000, 270)}
-PROGRAMS = ["pass", "import umap_lab", "import umap_lab; umap_lab.embed"]
+PROGRAMS = [
+    "pass",
+    "import umap_lab",
+    *(f"from umap_lab import {name}" for name in ("embed", "assess", "Lab")),
+]
 COMMANDS = [
     "--help",
     "inspect",
     "inspect bridge --iterations 200 --point P3",
     "inspect small.csv --iterations 200 --json",
     *(f"embed {data} -o map.csv" for data in ("digits", *TABLES)),
+    *(f"embed digits --method {method} -o map.csv" for method in ("tsne", "pca")),
+    *(f"report {data} -o report.html" for data in ("digits", "medium.csv")),
     *(f"worksheet --seed Ada --count {count} -o sheet.html --key key.html" for count in (12, 120)),
     "check",
 ]

@@ -102,7 +102,7 @@ async def editing(server, size=100):
     learners = await room(server, size)
     before = cpu(server)
     trips = await keep_editing(learners, pause=1)
-    show(f"{size} learners, an edit a second, round trip", spread(trips), "p95 50 ms" * (size == 100))
+    show(f"{size} learners, an edit a second, round trip", spread(trips), "p95 50 ms" if size == 100 else "")
     show("  server CPU for an edit", f"{1000 * (cpu(server) - before) / len(trips):.1f} ms")
 
 

@@ -3,6 +3,7 @@
 python tests/benchmarks/page.py [PART ...]
 """
 
+import itertools
 import random
 import tempfile
 import time
@@ -12,29 +13,34 @@ import numpy as np
 from measuring import run_parts, show, spread, timed
 from playwright.sync_api import sync_playwright
 
-from learner import SETTLED, Learner, launch
+from learner import Learner, launch
+from plotting import Plot
 from serving import Server
 from umap_lab.teaching.course import load_course
 
-# From the input event's own time stamp to the end of the first frame drawn after the page has settled
+DEMO = "?lesson=eight-points"
+# The dots glide to their new places. The result is on screen from the first frame of that.
+SHOWS_RESULT = """lab?.settled && lab.sliders.drawn && [...lab.root.querySelectorAll('[data-slot^="plot:"]')]
+    .every((slot) => !lab.plots.get(slot.dataset.slot.slice(5)).outdated)"""
+# From the input event's own time stamp to the end of the first frame that shows its result
 STOPWATCH = f"""
 window.painted = (began) => new Promise((resolve) => {{
   const done = () => setTimeout(() => resolve((performance.now() - began) / 1000));
-  const look = () => (({SETTLED}) ? requestAnimationFrame(done) : setTimeout(look, 1));
+  const look = () => (({SHOWS_RESULT}) ? requestAnimationFrame(done) : setTimeout(look, 1));
   setTimeout(look);
 }});
 window.loaded = painted(0);
-for (const type of ["keydown", "click", "change"]) {{
+for (const type of ["keydown", "click", "input"]) {{
   addEventListener(type, (event) => (window.lap ??= painted(event.timeStamp)), true);
 }}
 """
 BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
-SHOWS = "(name) => document.querySelector('[role=status]').textContent.startsWith(name)"
+SHOWS = "(name) => lab.root.querySelector('[role=status]').textContent.startsWith(name)"
 FRAME_RATE = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  while (!umapLab.playback.playing) await frame();
+  while (!lab.plots.playback.playing) await frame();
   let [count, began] = [0, performance.now()];
-  for (; umapLab.playback.playing; count++) await frame();
+  for (; lab.plots.playback.playing; count++) await frame();
   return (1000 * count) / (performance.now() - began);
 }"""
 
@@ -54,7 +60,7 @@ def visitor(browser, server, link, slowdown=1):
 
 
 def lap(learner, act):
-    learner.page.evaluate("window.lap = null")
+    learner.settle().page.evaluate("window.lap = null")
     time.sleep(0.05)  # The driver shares the cores, so it keeps still before and while the page works.
     act()
     time.sleep(0.1)
@@ -79,11 +85,46 @@ def clicks(learner, selector, count):
     return [lap(learner, targets.nth(chance.randrange(targets.count())).click) for _ in range(count)]
 
 
+def taps(learner, count):
+    places = random.Random(0).choices(Plot(learner).pixels.tolist(), k=count)
+    return [lap(learner, lambda at=at: learner.page.mouse.click(*at)) for at in places]
+
+
+def lassos(learner, count):
+    """Each is timed from the release of the button."""
+    page, laps = learner.page, []
+    for size in range(30, 30 + 8 * count, 8):
+        first, *others = Plot(learner).middle + size * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+        page.keyboard.down("Shift")
+        page.mouse.move(*first)
+        page.mouse.down()
+        for corner in others:
+            page.mouse.move(*corner)
+        laps.append(lap(learner, page.mouse.up))
+        page.keyboard.up("Shift")
+    return laps
+
+
+def colors(learner, count):
+    field = learner.page.get_by_label("Color by")
+    names = field.evaluate("field => [...(field.list ?? field).options].map((option) => option.value)")
+    choose = (
+        "(field, name) => { field.value = name; for (const type of ['input', 'change']) "
+        "field.dispatchEvent(new Event(type, { bubbles: true, composed: true })); }"
+    )
+    chosen = itertools.islice(itertools.cycle(reversed(names)), count)
+    return [lap(learner, lambda name=name: field.evaluate(choose, name)) for name in chosen]
+
+
 def first_lesson(browser, server, slowdown=1):
-    note, aim = (f", browser slowed {slowdown}×", lambda text: "") if slowdown > 1 else ("", str)
+    note = f", browser slowed {slowdown}×" if slowdown > 1 else ""
+
+    def aim(target):
+        return "" if note else target
+
     loads = []
     for _ in range(5):
-        learner = visitor(browser, server, "", slowdown)
+        learner = visitor(browser, server, DEMO, slowdown)
         loads.append(learner.loaded)
         size = learner.page.evaluate(BYTES) + sum(learner.received)
         learner.context.close()
@@ -92,9 +133,10 @@ def first_lesson(browser, server, slowdown=1):
         f"{np.median(loads):.2f} s, {size / 1e6:.2f} MB",
         aim("1.2 s, 1.3 MB"),
     )
-    learner = visitor(browser, server, "", slowdown).choose(0)
-    laps = presses(learner, ["Neighbors", "Min distance", "Iterations"], 150)
+    learner = visitor(browser, server, DEMO, slowdown).choose(0)
+    laps = presses(learner, ["Neighbors", "Min distance", "Iterations"], 100)
     show(f"Key press to paint, uncached settings included{note}", spread(laps), aim("p95 60 ms"))
+    learner.click("Numbers")
     show(f"Opening a card{note}", spread(clicks(learner, "#tabs [data-ref]", 80)), aim("p95 60 ms"))
     show(f"Changing the tab{note}", spread(clicks(learner, "#tabs [role=tab]", 60)))
     learner.context.close()
@@ -113,7 +155,8 @@ def every_page(browser, server):
 
 def practice(browser, server):
     learner, hints, fresh = visitor(browser, server, "?lesson=practice&seed=benchmark"), [], []
-    for kind in 2 * learner.page.locator("#controls [data-kind]").all():
+    learner.page.locator("#mastery summary").click()
+    for kind in 2 * learner.page.locator("[data-kind]").all():
         fresh.append(lap(learner, kind.click))
         hints.append(lap(learner, learner.page.locator("[data-do=hint]").click))
     show("Practice: a new exercise", spread(fresh))
@@ -131,8 +174,12 @@ def open_lab(browser, server):
         show(f"Open lab, {words}: cold load with its fit", f"{learner.loaded:.2f} s")
         count = 3 if "20000" in link else 20
         show("  a new Min distance", spread(presses(learner, ["Min distance"], count)))
-        show("  another point", spread(clicks(learner, "#tabs .pick", 20)))
-        show("  a card", spread(clicks(learner, "#tabs [data-ref]", 20)))
+        target = {"digits": "p95 60 ms", "20,000 points": "p95 100 ms"}.get(words, "")
+        show("  another point", spread(taps(learner, 20)), target)
+        show("  a lasso", spread(lassos(learner, 10)), target)
+        show("  a color", spread(colors(learner, 10)), target)
+        learner.click("Numbers")
+        show("  a card", spread(clicks(learner, "#tabs [data-ref]", 20)), target)
         learner.context.close()
 
 
@@ -143,7 +190,7 @@ def playback(browser, server):
         show(
             f"Playback of {size:,} points",
             f"{learner.page.evaluate(FRAME_RATE):.0f} frames a second",
-            "50" * (size == 2000),
+            "50" if size == 2000 else "",
         )
         learner.context.close()
 
@@ -157,6 +204,8 @@ def uploads(browser, server):
             np.savetxt(file, np.random.default_rng(rows).normal(size=(rows, columns)), "%.6f", ",")
             with timed(waited := []):
                 learner.page.locator("#table-file").set_input_files(file)
+                if rows > 2000:
+                    learner.page.locator("#use-upload").click()
                 learner.page.wait_for_function(SHOWS, arg=file.name, polling=50)
             size = file.stat().st_size / 2**20
         show(f"Upload of {rows:,} × {columns} ({size:.1f} MB) to its map", f"{waited[0]:.2f} s")
