@@ -7,6 +7,7 @@ import numpy as np
 from umap_lab.figures import points
 from umap_lab.figures.drawing import ACCENT, INK, unmarked
 from umap_lab.figures.sprites import inks, picture_html
+from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import PICTURES
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
@@ -41,5 +42,5 @@ def two_pictures(scene: Scene) -> Part:
         "two_pictures",
         pictures=[picture_html(s.dataset, row) for row in rows],
         differences=np.abs(first - second).round(2).tolist(),
-        distance=scene.number("distance", *rows, decimals=0),
+        distance=scene.button(Ref("distance", tuple(rows)), f"{s.row(rows[0]).distance[rows[1]]:,.0f}"),
     )
