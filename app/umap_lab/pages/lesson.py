@@ -197,10 +197,11 @@ def _is_unanswered(flow: Flow) -> bool:
 
 def _gestures(flow: Flow) -> frozenset[str]:
     step, is_trying = flow.step, flow.has_reached("try")
+    shows_selection = any(name.startswith("selection") for name in (*step.views, step.inset))
     offered = {
         "autoplay": step.autoplay and is_trying,
         f"drag-{step.drag}": step.drag and is_trying,
-        "lasso": flow.form == "lasso",
+        "lasso": step.lasso or shows_selection,
     }
     return frozenset(gesture for gesture, is_on in offered.items() if is_on)
 

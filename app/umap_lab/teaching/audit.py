@@ -40,13 +40,6 @@ def audit(lesson: Lesson, views: Collection[str], mistakes: Mistakes | None = No
     return mistakes.lines(lesson.path)
 
 
-def solution(flow: Flow) -> list[dict[str, object]]:
-    """Old name, until its users have moved on to `solving`."""
-    if flow.asking == "prediction":
-        flow = after(flow, right_moves(flow))
-    return [dict(move.arguments[0]) for move in right_moves(flow)]
-
-
 def _runs_to_reach(step: Step) -> set[str | None]:
     return {step.goal, step.solution, *(button.run for button in step.buttons)}
 

@@ -208,22 +208,6 @@ class Flow:
         flow = self._with(Record(finished=True)) if is_seen else self
         return replace(flow, left=self._all_settings())._arrive(place)
 
-    # Old names, until the pages have moved on
-
-    @property
-    def experiment(self) -> Step:
-        return self.step
-
-    def said(self, raw: str | None) -> str | None:
-        verdict = self._judged(self.place, "prediction", raw)
-        return verdict.answer if verdict else None
-
-    def prediction_verdict(self) -> Verdict | None:
-        return self.verdict("prediction")
-
-    def explanation_verdict(self) -> Verdict | None:
-        return self.verdict("explanation")
-
     def _all_settings(self) -> dict[str, Written]:
         changes = written(self.lesson.runs[self.step.start], self.settings)
         return {**self.left, self.place: changes} if changes else dict(self.left)
