@@ -2,7 +2,7 @@
 
 As a command it saves a screenshot of every stop, and lists what breaks the stage's rules:
 
-    python tests/lesson_walk.py LESSON FOLDER [--steps ID ...] [--phone] [--dark] [--lessons DIR]
+    python tests/lesson_walk.py LESSON FOLDER [--steps ID ...] [--phone] [--whole] [--dark] [--lessons DIR]
 """
 
 import argparse
@@ -136,6 +136,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", nargs="+", default=())
     parser.add_argument("--phone", action="store_true")
+    parser.add_argument("--whole", action="store_true", help="the whole page, not just the window")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--lessons", type=Path)
     options = parser.parse_args()
@@ -144,7 +145,7 @@ def main():
 
     def look(flow, moment):
         path = options.folder / f"{next(shots):02}-{flow.place}-{moment}.png"
-        learner.page.screenshot(path=path, full_page=options.phone)
+        learner.page.screenshot(path=path, full_page=options.whole)
         print(path, *faults(learner, flow.step), sep="  ! ")
 
     own = ["--lessons", options.lessons] if options.lessons else []

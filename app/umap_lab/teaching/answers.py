@@ -11,7 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import read_number, short
-from umap_lab.lab.quantities import QUANTITIES, look_up
+from umap_lab.lab.quantities import QUANTITIES
+from umap_lab.lab.quantities.registry import exact_label
 from umap_lab.lab.settings import RUN, Role, Settings, differences
 from umap_lab.teaching.changes import Written, has_control, restored, written
 from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly
@@ -99,7 +100,7 @@ def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     slip = next((slip.feedback for slip in forecast.slips if not right and is_near(slip.value)), "")
     # A slip's "That is the sum" is about the learner's number, so the right one comes after it.
     snapshot, ref = evidence.number(forecast.quantity)
-    label, value = look_up(snapshot, ref)
+    label, value = exact_label(snapshot, ref), evidence.value(forecast.quantity)
     # A fine tolerance needs more decimals than usual, or a wrong answer could look like the right one.
     is_fine = 0 < forecast.tolerance < 10**-QUOTED_DECIMALS
     truth = f"{label} is **{briefly(ref, value, QUANTITIES[ref.name].decimals if is_fine else None)}**."
