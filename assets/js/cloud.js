@@ -106,10 +106,14 @@ export function paintCloud(image, { pixels, style, styles, size, unselected, sel
     for (const row of rows) point(row, large ? 0.6 : 1);
   }
 
-  const side = large && Math.round(large.size * scale);
-  for (const row of large?.rows ?? []) {
-    if (!raster.shows(row, side)) continue;
+  if (!large) return;
+  const side = Math.round(large.size * scale);
+  function picture(row, strength) {
     const pen = pens[style[row]];
-    raster.print(row, large.pictures.mask(row, side), side, pen.color, pen.opacity * (isChosen[row] ? 1 : others), true);
+    if (raster.shows(row, side)) raster.print(row, large.pictures.mask(row, side), side, pen.color, strength * pen.opacity, true);
   }
+  for (const row of large.rows) picture(row, isChosen[row] ? 1 : others);
+  const clearing = stamp(null, 1.45 * side);
+  for (const row of large.ringed) raster.print(row, clearing.mask, clearing.side, raster.paper, 1, false);
+  for (const row of large.ringed) picture(row, 1);
 }

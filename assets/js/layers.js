@@ -24,7 +24,7 @@ function sizeDots(dots, eye, look, cloudSize) {
   return { sized, points };
 }
 
-// A label that would run into an earlier one is left out. Pointing at its dot still tells its name.
+// Turning and playing can bring labels together. One then swings round its dot, or as a last resort is left out.
 function writeLabels(labels, dots, points, eye, look) {
   const [written, font] = [[], look.font];
   const holdsName = (label) => label.is_name && points.get(label.row).holdsName;
@@ -40,12 +40,15 @@ function writeLabels(labels, dots, points, eye, look) {
     const own = dots.filter((dot) => dot.row != null && dot.row === label.row).map((dot) => dot.size / 2 + 2);
     const gap = Math.max(label.gap * look.scale, ...own);
     const within = (value, half, length) => Math.min(length - half, Math.max(half, value));
-    const x = within(at.x + label.side[0] * (gap + halfWidth), halfWidth, eye.width);
-    const y = within(at.y + label.side[1] * (gap + halfHeight), halfHeight, eye.height);
-    const meets = (other) =>
-      Math.abs(other.at.x - x) < other.halfWidth + halfWidth && Math.abs(other.at.y - y) < other.halfHeight + halfHeight;
-    if (written.some(meets)) continue;
-    written.push({ ...label, size: font, dx: x - at.x, dy: y - at.y, at: { x, y }, halfWidth, halfHeight });
+    const beside = ([right, down]) => ({
+      x: within(at.x + right * (gap + halfWidth), halfWidth, eye.width),
+      y: within(at.y + down * (gap + halfHeight), halfHeight, eye.height),
+    });
+    const isClear = ({ x, y }) =>
+      written.every((other) => Math.abs(other.at.x - x) >= other.halfWidth + halfWidth || Math.abs(other.at.y - y) >= other.halfHeight + halfHeight);
+    const [right, down] = label.side;
+    const spot = [[right, down], [-down, right], [down, -right], [-right, -down]].map(beside).find(isClear);
+    if (spot) written.push({ ...label, size: font, dx: spot.x - at.x, dy: spot.y - at.y, at: spot, halfWidth, halfHeight });
   }
   return written;
 }
@@ -57,6 +60,16 @@ function arrowheads(lines, eye, look) {
     if (apart(tip, tail) < 5) return [];
     const angle = Math.atan2(before.y - tip.y, tip.x - before.x) - Math.PI / 2;
     return [{ x: x.at(-1), y: y.at(-1), color, size: (6 + 2 * width) * look.scale, marker: "triangle", angle }];
+  });
+}
+
+// Lines from a picture begin at its edge, so that it can still be seen.
+export function clearOf(lines, eye, radius) {
+  return lines.flatMap((line) => {
+    if (!line.rows) return line;
+    const share = radius / apart(eye.pixel(line.x[0], line.y[0]), eye.pixel(line.x[1], line.y[1]));
+    const trimmed = ([from, to]) => [from + share * (to - from), to];
+    return share < 1 ? { ...line, x: trimmed(line.x), y: trimmed(line.y) } : [];
   });
 }
 

@@ -1,6 +1,6 @@
 // One live plot: the drawing that the server sent, as this learner has turned, zoomed, played or dragged it.
 import { paintCloud } from "./cloud.js";
-import { layersOf } from "./layers.js";
+import { clearOf, layersOf } from "./layers.js";
 import { PlotCanvas } from "./plot_canvas.js";
 import { cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
 import { Glide } from "./plot_glide.js";
@@ -177,7 +177,8 @@ export class PlotView extends EventTarget {
     if (!this.zooms || this.held) this.#glide.stop();
     this.pixels = this.#glide.toward(eye.pixels(places), this.pixels);
     if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
-    const cloudSize = drawing.cloud ? this.#paintCloud(frame, margin) : 0;
+    this.large = drawing.cloud && this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
+    const cloudSize = drawing.cloud ? this.#paintCloud() : 0;
     if (!drawing.cloud) canvas.setCloud(eye, null);
     canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));
     this.outdated = false;
@@ -193,6 +194,7 @@ export class PlotView extends EventTarget {
     const placeOf = (row) => eye.place(pixels[2 * row], pixels[2 * row + 1]);
     const allMove = Boolean(standIn || this.#glide.isRunning);
     const marks = allMove || this.held ? following(flat, placeOf, !allMove) : flat;
+    if (this.large) return { ...marks, lines: clearOf(marks.lines, eye, 0.75 * this.large.size) };
     if (this.drawing.cloud) return marks;
     const ringed = (rows, color) =>
       Array.from(rows, (row) => ({ ...placeOf(row), row, color, size: 16, marker: "circle", surrounds: true }));
@@ -202,15 +204,14 @@ export class PlotView extends EventTarget {
   }
 
   // Returns the size of its dots, which grow with the room and as one zooms in.
-  #paintCloud(frame, margin) {
+  #paintCloud() {
     const { drawing, look, parts, pixels } = this;
     const grown = this.holdsPoints ? Math.min(1.15, Math.max(0.9, look.room / 560)) * Math.max(1, this.zoom) ** 0.3 : 1;
     const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
-    this.large = this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
     const cloud = { ...drawing.cloud, pixels, size, style: parts.style, large: this.large };
     Object.assign(cloud, { selection: this.selection, rival: parts.rival ?? [] });
     this.canvas.setCloud(this.eye, (image, scale) => paintCloud(image, cloud, look, scale));
-    return this.large ? 0.8 * this.large.size : size;
+    return this.large ? 1.1 * this.large.size : size;
   }
 
   // During playback they are those of the finished map, so that none flickers.
@@ -222,7 +223,8 @@ export class PlotView extends EventTarget {
       const unitsAcross = (size * cameraOn(box, frame, true, margin).across) / zoom;
       this.#spaced = { key, size, zoom, rows: spacedRows(places, unitsAcross) };
     }
-    return { pictures: this.pictures, size, smallSize, rows: this.#spaced.rows };
+    const ringed = this.drawing.dots.filter((dot) => dot.surrounds).map((dot) => dot.row);
+    return { pictures: this.pictures, size, smallSize, ringed, rows: [...new Set([...this.#spaced.rows, ...ringed])] };
   }
 
   get isWhole() {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from umap_lab.core.types import Floats, Indices
-from umap_lab.data.dataset import Column, is_text
+from umap_lab.data.dataset import OWN, Column, is_text
 from umap_lab.figures.drawing import FAINT, SOURCE, Entry, Key, Style, class_style
 from umap_lab.figures.palette import NO_COLOR, RAMP
 from umap_lab.lab.colors import LABEL, SCORES, color_values
@@ -31,7 +31,8 @@ class Coloring:
 def coloring_of(s: Snapshot) -> Coloring:
     """The colors that these settings ask for. They are the same in every view of the points."""
     color = s.settings.view.color
-    if color == LABEL and not s.class_names and FEW_POINTS(s.settings) and GROUP in s.dataset.columns:
+    is_by_group = color in (LABEL, GROUP) and GROUP in s.dataset.columns and not s.class_names
+    if is_by_group and FEW_POINTS(s.settings) and s.dataset.name != OWN:
         # A few named points without labels may still come in groups, for the eye to follow.
         return replace(by_values(s.dataset.columns[GROUP], ""), key=Key())
     if color == LABEL:

@@ -21,6 +21,7 @@ from umap_lab.figures.drawing import (
     Label,
     Line,
     class_style,
+    curve,
     faded,
 )
 from umap_lab.figures.source import source_coordinates
@@ -94,6 +95,7 @@ def number_line(s: Snapshot, marked: Marked = (), weights: bool = True) -> Drawi
         x_label=source_graph(s, edges=False).x_label if single else f"distance from {name}",
         y_span=(-0.8, 0.8),
     )
+    drawing.lines.append(curve([places.min(), places.max()], [0, 0], FAINT))
     if weights:
         drawing.description += f", with the weights that {name} gives above it and receives below it"
     for j in row.others if weights else ():

@@ -25,7 +25,14 @@ def key(name: str, drawing: Drawing) -> Markup:
     """What the colors and shapes of the plot of this name mean. A click on a label selects its points."""
     if not drawing.key.entries and not drawing.key.ends:
         return Markup()
-    return render("key", name=name, key=drawing.key, ramp=RAMP_STOPS, selects=drawing.pickable)
+    return render(
+        "key",
+        name=name,
+        key=drawing.key,
+        ramp=RAMP_STOPS,
+        selects=drawing.pickable,
+        is_steady=bool(drawing.drag),
+    )
 
 
 def live_plot(scene: Scene, name: str, drawing: Drawing, *below: Part, with_key: bool = True) -> Piece:
