@@ -46,6 +46,25 @@ class Raster {
     return x > -side && y > -side && x < this.width + side && y < this.height + side;
   }
 
+  // A hairline between two points. At each step along it, the two pixels that it falls between share its ink.
+  join(first, second, color, opacity) {
+    const { image, width, height, pixels, scale } = this;
+    const [x, y] = [pixels[2 * first] * scale - 0.5, pixels[2 * first + 1] * scale - 0.5];
+    const [dx, dy] = [pixels[2 * second] * scale - 0.5 - x, pixels[2 * second + 1] * scale - 0.5 - y];
+    const isSteep = Math.abs(dy) > Math.abs(dx);
+    const [start, length, aside, slope] = isSteep ? [y, dy, x, dx / dy] : [x, dx, y, dy / dx];
+    const [longest, widest, stride, sideStride] = isSteep ? [height, width, width, 1] : [width, height, 1, width];
+    const end = Math.min(longest, Math.max(start, start + length));
+    for (let along = Math.max(0, Math.ceil(Math.min(start, start + length))); along < end; along++) {
+      const exact = aside + (along - start) * slope;
+      const nearer = Math.floor(exact);
+      if (nearer < 0 || nearer + 1 >= widest) continue;
+      const at = along * stride + nearer * sideStride;
+      image[at] = mix(image[at], color, Math.round(256 * opacity * (1 - exact + nearer)));
+      image[at + sideStride] = mix(image[at + sideStride], color, Math.round(256 * opacity * (exact - nearer)));
+    }
+  }
+
   // A solid stamp hides what lies behind even its palest ink.
   print(row, mask, side, color, opacity, isSolid) {
     const { image, width, height, paper } = this;
@@ -68,7 +87,7 @@ class Raster {
 }
 
 // Fill `image` with a cloud. `large` holds the pictures, their size, and the rows to draw at that size.
-export function paintCloud(image, { pixels, style, styles, size, unselected, selection, rival, large }, look, scale) {
+export function paintCloud(image, { pixels, style, styles, size, edges, unselected, selection, rival, large }, look, scale) {
   const raster = new Raster(image, pixels, scale, packed(look.paper));
   const count = pixels.length / 2;
   const pens = styles.map(([color, marker]) => ({
@@ -95,6 +114,9 @@ export function paintCloud(image, { pixels, style, styles, size, unselected, sel
     const { mask, side } = isChosen[row] ? pen.chosen : pen;
     raster.print(row, mask, side, color, DOT_OPACITY * pen.opacity, false);
   }
+
+  const faint = packed(look.color(look.colors.faint));
+  for (let n = 0; n < edges.length; n += 3) raster.join(edges[n], edges[n + 1], faint, 0.15 + (0.85 * edges[n + 2]) / 100);
 
   const usual = large ? SMALL_PICTURE * others ** 0.5 : others;
   for (let row = 0; row < count; row++) if (!isChosen[row] && !style[row]) point(row, usual);

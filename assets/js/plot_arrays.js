@@ -25,6 +25,7 @@ export const READERS = {
   places: unpack,
   style: unpack,
   neighbors: unpack,
+  edges: unpack,
   selection: unpackRows,
   rival: unpackRows,
 };

@@ -67,6 +67,7 @@ export function addButtons(view, acts, shownViews) {
       const pressed = isPressed && String(Boolean(isPressed(view)));
       if (pressed && buttons[n].getAttribute("aria-pressed") !== pressed) buttons[n].setAttribute("aria-pressed", pressed);
     });
+    main.style.bottom = `${view.canvas.frame.below}px`;
     ruler.toggleAttribute("hidden", !view.drawing.ruler || Boolean(view.standIn?.isOtherMap));
     if (ruler.hidden) return;
     const longest = view.eye.across * Math.min(view.eye.width / 4, 120);

@@ -23,8 +23,8 @@ export class PlotCanvas {
 
   // The frame is the part within the axes. It reaches the top and the right of the plot.
   get frame() {
-    const { inner_width: width, inner_height: height, outer_width: outer } = this.plot;
-    return { width, height, left: outer - width };
+    const { inner_width: width, inner_height: height, outer_width: outer, outer_height: outerHeight } = this.plot;
+    return { width, height, left: outer - width, below: outerHeight - height };
   }
 
   onResize(listener) {
@@ -54,7 +54,7 @@ export class PlotCanvas {
     const [bottom, top] = drawing.box.slice(2);
     const whole = Math.ceil(Math.log10(Math.max(-bottom, top) + 1));
     const decimals = top > bottom && top - bottom < 10 ? 1.5 - Math.floor(Math.log10((top - bottom) / 2)) : 0;
-    this.#tickRoom = Math.max(this.#tickRoom, 8 + 7.5 * Math.min(9, whole + decimals + (bottom < 0 ? 0.5 : 0)));
+    this.#tickRoom = Math.max(this.#tickRoom, 8 + 7.5 * Math.min(9, whole + decimals + 0.5));
     plot.min_border_left = Math.round((this.#tickRoom + (drawing.y_label ? 18 : 0)) * look.scale);
   }
 

@@ -208,7 +208,7 @@ export class PlotView extends EventTarget {
     const { drawing, look, parts, pixels } = this;
     const grown = this.holdsPoints ? Math.min(1.15, Math.max(0.9, look.room / 560)) * Math.max(1, this.zoom) ** 0.3 : 1;
     const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
-    const cloud = { ...drawing.cloud, pixels, size, style: parts.style, large: this.large };
+    const cloud = { ...drawing.cloud, pixels, size, style: parts.style, edges: parts.edges ?? [], large: this.large };
     Object.assign(cloud, { selection: this.selection, rival: parts.rival ?? [] });
     this.canvas.setCloud(this.eye, (image, scale) => paintCloud(image, cloud, look, scale));
     return this.large ? 1.1 * this.large.size : size;

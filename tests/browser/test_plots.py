@@ -95,6 +95,18 @@ def test_a_finger_drags_a_dot_and_two_fingers_zoom(new_learner):
     assert plot.ask("view.zoom") > 1.3
 
 
+def test_flat_data_is_dragged_and_drawn_on(learner):
+    plot = Plot(learner.open("?lesson=explore&data=grid&size=100").click("What if", "tab"), "source")
+    before, edges = plot.pixels, plot.ask("[...view.parts.edges]")
+    plot.stroke(before[3], before[3] + np.array([10, 45]))
+    assert plot.pixels[3] == pytest.approx(before[3] + np.array([10, 45]), abs=1)
+    assert plot.ask("[...view.parts.edges]") != edges
+    between = (before[55] + before[66]) / 2
+    learner.page.mouse.click(*between)
+    learner.settle()
+    assert plot.pixels[100] == pytest.approx(between, abs=1)
+
+
 def test_pointing_and_a_lasso_mark_the_same_points_on_every_map(learner):
     plot, other, source = Plot(learner.open(COMPARED)), Plot(learner, "beside-0"), Plot(learner, "source")
     learner.page.mouse.move(*plot.pixels[7])

@@ -78,6 +78,13 @@ def test_a_point_has_one_color_in_every_view():
     assert colors[0][0] != colors[0][4]
 
 
+def test_drawing_a_point_changes_no_other_color():
+    s = snapshot(data="grid", size=100)
+    before, after = (source_graph(each).cloud for each in (s, Snapshot(s.drawn(0.5, 0.5))))
+    assert [after.styles[n] for n in after.style[:100]] == [before.styles[n] for n in before.style]
+    assert 100 in after.edges[:, :2]
+
+
 def test_standardized_axes_say_so():
     s = labelled(("a", "b") * 10)
     assert source_graph(s).x_label == "x"

@@ -1,5 +1,6 @@
 """How points are colored, and the key to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,12 +37,18 @@ def coloring_of(s: Snapshot) -> Coloring:
         # A few named points without labels may still come in groups, for the eye to follow.
         return replace(by_values(s.dataset.columns[GROUP], ""), key=Key())
     if color == LABEL:
-        return by_label(s.class_of, s.class_names, "")
+        return label_coloring(s)
     if color in SCORES:
         return by_values(color_values(s), SCORES[color].label, SCORES[color].span)
     title = s.settings.shown("color")
     measured = s.dataset.measured
     return by_values(color_values(s), title, zero_is_none=bool(measured and color in measured.names))
+
+
+def label_coloring(s: Snapshot) -> Coloring:
+    data = s.settings.original
+    usual = data.remember("usual labels", lambda: sorted(set(data.classes or ()) - {""}))
+    return by_label(s.class_of, s.class_names, "", usual)
 
 
 def by_values(values: Column, title: str, span: Span | None = None, zero_is_none: bool = False) -> Coloring:
@@ -54,11 +61,15 @@ def by_values(values: Column, title: str, span: Span | None = None, zero_is_none
     return _by_number(values, title, span, "none")
 
 
-def by_label(label_of: Indices, names: list[str], title: str) -> Coloring:
-    """`label_of` gives each point's place in `names`, or −1."""
+def by_label(label_of: Indices, names: list[str], title: str, usual: Sequence[str] = ()) -> Coloring:
+    """`label_of` gives each point's place in `names`, or −1.
+
+    The `usual` labels keep their colors, whichever others come or go.
+    """
     if not names:
         return Coloring(np.zeros(len(label_of), dtype=int), [(SOURCE, "circle")], Key())
-    styles = [NO_VALUE, *map(class_style, range(len(names)))]
+    order = {name: n for n, name in enumerate(dict.fromkeys([*usual, *names]))}
+    styles = [NO_VALUE, *(class_style(order[name]) for name in names)]
     entries = [Entry(name, *styles[n], style=n) for n, name in enumerate(names[:MOST_ENTRIES], 1)]
     if len(names) > MOST_ENTRIES:
         entries.append(Entry(f"and {len(names) - MOST_ENTRIES:,} more labels", FAINT, hollow=True))

@@ -82,6 +82,7 @@ class Cloud:
     size: float
     data: Dataset | None = None  # If dot n is point n of this data, it has its name and any picture.
     neighbors: Indices | None = None  # Each point's few nearest, shown when the pointer is on it
+    edges: Indices | None = None  # Faint lines beneath the dots: for each, its two rows and its weight in %
     unselected: float = 0.25  # How much of their color the points outside a selection keep
 
 

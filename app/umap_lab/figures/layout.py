@@ -11,7 +11,7 @@ from umap_lab.figures.drawing import Drawing, Label
 
 SIDES = np.array([(1, 0), (0, -1), (0, 1), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
 # What it costs a label to cover each of these, or to leave the frame
-LINE, DOT, LABEL, OUTSIDE = 0.3, 20, 100, 10_000
+LINE, DOT, LABEL, OUTSIDE = 2, 20, 100, 10_000
 LETTER_WIDTH = 0.64  # of the font's size
 MOST_AVOIDED = 40  # dots, and as many lines
 
@@ -119,7 +119,7 @@ class Placed(NamedTuple):
 
 
 def place_labels(drawing: Drawing, labels: list[Label], frame: Frame, font: float) -> list[Placed]:
-    """Each label in turn takes the side on which it covers least, facing away from nearby dots."""
+    """Each label in turn takes the side on which it covers least, on a map facing away from nearby dots."""
     if not labels:
         return []
     dots = drawing.dots[-MOST_AVOIDED:]
@@ -135,7 +135,8 @@ def place_labels(drawing: Drawing, labels: list[Label], frame: Frame, font: floa
         options = at + SIDES * (label.gap + half)
         covers = (np.abs(options[:, None] - middles) < half + halves).all(axis=2)
         outside = ((options < half) | (options > corner - half)).any(axis=1)
-        best = int(np.argmin(covers @ costs + OUTSIDE * outside - SIDES @ _away(at, dot_places)))
+        faces_away = SIDES @ _away(at, dot_places) if drawing.equal else 0
+        best = int(np.argmin(covers @ costs + OUTSIDE * outside - faces_away))
         is_clear = not outside[best] and not covers[best, costs == LABEL].any()
         placed.append(Placed(label, SIDES[best].tolist(), options[best].tolist(), is_clear))
         middles, halves = np.vstack([middles, options[best]]), np.vstack([halves, half + 1])
@@ -144,8 +145,8 @@ def place_labels(drawing: Drawing, labels: list[Label], frame: Frame, font: floa
 
 
 def _along_lines(drawing: Drawing, frame: Frame) -> Floats:
-    """A dozen places on each line, in pixels."""
-    lines, shares = drawing.lines[:MOST_AVOIDED], np.linspace(0, 1, 12)
+    """Two dozen places on each line, in pixels."""
+    lines, shares = drawing.lines[:MOST_AVOIDED], np.linspace(0, 1, 24)
     xs, ys = [], []
     for line in lines:
         corners = range(len(line.x))

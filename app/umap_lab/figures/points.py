@@ -7,7 +7,7 @@ import numpy as np
 
 from umap_lab.core.types import Floats
 from umap_lab.data.notation import fixed, listed
-from umap_lab.figures.coloring import Coloring, coloring_of
+from umap_lab.figures.coloring import Coloring, coloring_of, label_coloring
 from umap_lab.figures.drawing import (
     ACCENT,
     FAINT,
@@ -20,7 +20,6 @@ from umap_lab.figures.drawing import (
     Entry,
     Label,
     Line,
-    class_style,
     curve,
     faded,
 )
@@ -34,7 +33,6 @@ Marked = Sequence[int]  # The point or pair that a card is about
 
 DOT, RING = 13, 12  # The least width of a named dot, and how much wider a ring round it is
 NEIGHBORS_SHOWN = 5
-MOST_EDGES = 3000
 NEIGHBOR_MARKS = (
     Entry("lost neighbor", INK, "square", hollow=True, inspects=True),
     Entry("false neighbor", INK, "x", hollow=True, inspects=True),
@@ -56,7 +54,7 @@ def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawin
         y_label=names[1],
         y_span=(-0.3, 1) if width == 1 else None,
     )
-    if edges and (needs.FEW_POINTS(s.settings) or needs.FLAT(s.settings)):
+    if edges and needs.FEW_POINTS(s.settings):
         drawing.description += f" and their {s.graph.edges:,} edges"
         drawing.lines += all_edges(s, places)
     elif edges and s.marks_shown:
@@ -64,6 +62,10 @@ def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawin
     if len(set(marked)) == 2:
         drawing.lines.insert(0, band(places, *marked[:2]))
     _add_points(drawing, s, places, marked)
+    if edges and drawing.cloud and needs.FLAT(s.settings):
+        drawing.description += f" and their {s.graph.edges:,} edges"
+        first, second, weight = s.edges
+        drawing.cloud.edges = np.column_stack([first, second, np.ceil(100 * weight).astype(int)])
     return drawing
 
 
@@ -122,10 +124,10 @@ def dot_size(count: int) -> float:
 
 def all_edges(s: Snapshot, places: Floats) -> list[Line]:
     """Each edge, the heavier the wider, with the inspected point's dark and on top."""
-    inspected, widest = s.inspected if s.marks_shown else None, 4.5 if needs.FEW_POINTS(s.settings) else 1.5
+    inspected = s.inspected if s.marks_shown else None
     edges, own = [], []
-    for first, second, weight in zip(*(column[:MOST_EDGES].tolist() for column in s.edges), strict=True):
-        edges.append(join(places, first, second, FAINT, widest * (0.22 + 0.78 * weight)))
+    for first, second, weight in zip(*(column.tolist() for column in s.edges), strict=True):
+        edges.append(join(places, first, second, FAINT, 1 + 3.5 * weight))
         if inspected in (first, second):
             own.append(replace(edges[-1], color=INK, inspects=True))
     return edges + own
@@ -224,8 +226,9 @@ def _add_new_points(drawing: Drawing, s: Snapshot) -> None:
         return
     prepared = s.settings.prepared
     places = s.placement.positions.tolist()
+    colors = {entry.name: entry.color for entry in label_coloring(s).key.entries}
     for name, label, (x, y) in zip(prepared.new_ids, prepared.new_classes, places, strict=True):
-        color = class_style(s.class_names.index(label))[0] if label in s.class_names else INK
+        color = colors.get(label, INK)
         size = 24 if label == OUTLIER else 15
         drawing.dots.append(Dot(x, y, 0, color, size, "star", tip=f"New: {name} {label}"))
         if label == OUTLIER:

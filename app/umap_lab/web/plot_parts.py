@@ -77,11 +77,13 @@ def _marks(drawing: Drawing, flat: Drawing, box: Box) -> bytes:
 
 
 def _arrays(drawing: Drawing, box: Box) -> dict[str, bytes]:
-    parts = dict.fromkeys(("places", "style", "points", "neighbors"), NOTHING)
+    parts = dict.fromkeys(("places", "style", "points", "neighbors", "edges"), NOTHING)
     parts |= {"selection": _rows(drawing.selection), "rival": _rows(drawing.rival)}
     if cloud := drawing.cloud:
         parts["places"] = _packed(cloud.places, _precision(box))
         parts["style"] = _packed(cloud.style, "u1" if len(cloud.styles) <= 256 else "<u4")
+        if cloud.edges is not None:
+            parts["edges"] = _packed(cloud.edges, "<u2")
         if cloud.data:
             parts["points"] = _points(cloud.data)
         if cloud.neighbors is not None:
