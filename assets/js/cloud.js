@@ -118,7 +118,7 @@ export function paintCloud(image, { pixels, style, styles, size, edges, unselect
   const faint = packed(look.color(look.colors.faint));
   for (let n = 0; n < edges.length; n += 3) raster.join(edges[n], edges[n + 1], faint, 0.15 + (0.85 * edges[n + 2]) / 100);
 
-  const usual = large ? SMALL_PICTURE * others ** 0.5 : others;
+  const usual = large ? Math.max(SMALL_PICTURE, unselected) * others ** 0.5 : others;
   for (let row = 0; row < count; row++) if (!isChosen[row] && !style[row]) point(row, usual);
   for (let row = 0; row < count; row++) if (!isChosen[row] && style[row]) point(row, usual);
   for (const [rows, name] of [[rival, "accent"], [selection, "ink"]]) {

@@ -47,7 +47,8 @@ export class PlotCanvas {
       axis.setv({ visible, axis_label: drawing[`${name}_label`] || null });
       axis.setv({ major_label_text_color: grey, axis_label_text_color: grey });
       axis.setv({ major_label_text_font_size: size, axis_label_text_font_size: size });
-      plot.center[n].setv({ visible, grid_line_color: look.color(look.colors.pale) });
+      // A grid would lie over a cloud's points.
+      plot.center[n].setv({ visible: visible && !(drawing.cloud && drawing.equal), grid_line_color: look.color(look.colors.pale) });
     });
     if (!drawing.axes.includes("y")) return plot.setv({ min_border_left: 0 });
     // Bokeh does not widen a border when its ticks grow. A new border costs a new layout, so ours only grows.

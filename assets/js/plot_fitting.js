@@ -24,7 +24,7 @@ export function showFitsAsTheyRun(lab, mapView) {
     const places = unpack({ type: "float32", bytes: busy.positions });
     const map = mapView()?.isShown ? mapView() : null;
     const keepsColors = map?.drawing.cloud && map.parts.style.length === places.length / 2;
-    const cloud = keepsColors ? map.drawing.cloud : { size: 2.5, styles: [[lab.plotSetup.colors.grey, "circle"]] };
+    const cloud = keepsColors ? map.drawing.cloud : { size: 2.5, styles: [[lab.plotSetup.colors.source, "circle"]] };
     view ??= new PlotView(lab, "fitting");
     view.element.classList.add("fitting");
     view.element.inert = true;

@@ -9,6 +9,7 @@ import { pictureSizes, spacedRows } from "./plot_pictures.js";
 
 const GLIDE = { dots: 400, cloud: 800 }; // milliseconds
 const [MOST_ZOOM, LEAST_ZOOM] = [500, 0.4];
+const ROOM_FOR_PICTURES = 215; // pixels; a smaller plot shows dots.
 const REACH = 16; // pixels within which the pointer finds a dot
 
 export class PlotView extends EventTarget {
@@ -177,7 +178,7 @@ export class PlotView extends EventTarget {
     if (!this.zooms || this.held) this.#glide.stop();
     this.pixels = this.#glide.toward(eye.pixels(places), this.pixels);
     if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
-    this.large = drawing.cloud && this.pictures && look.room > 200 ? this.#largePictures(frame, margin) : null;
+    this.large = drawing.cloud && this.pictures && Math.min(frame.width, frame.height) >= ROOM_FOR_PICTURES ? this.#largePictures(frame, margin) : null;
     const cloudSize = drawing.cloud ? this.#paintCloud() : 0;
     if (!drawing.cloud) canvas.setCloud(eye, null);
     canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));

@@ -8,7 +8,20 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from umap_lab.data.notation import short
-from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, PALE, PAPER, Cloud, Dot, Drawing, Line, Style
+from umap_lab.figures.drawing import (
+    ACCENT,
+    FAINT,
+    GREY,
+    INK,
+    PALE,
+    PAPER,
+    Cloud,
+    Dot,
+    Drawing,
+    Line,
+    Style,
+    faded,
+)
 from umap_lab.figures.layout import Box, Frame, Turn, extent, flattened, name_labels, place_labels
 from umap_lab.figures.palette import themed
 from umap_lab.figures.sprites import tinted_url
@@ -142,7 +155,8 @@ class Sheet:
         in_view = ((places >= 0) & (places <= (frame.width, frame.height))).all(axis=1)
         for first, second, weight in () if cloud.edges is None else cloud.edges:
             (x0, y0), (x1, y1) = places[first], places[second]
-            yield f'<path d="M{x0:.1f} {y0:.1f}L{x1:.1f} {y1:.1f}" stroke="{FAINT}" opacity="{weight / 100}"/>'
+            stroke = paint("stroke", faded(FAINT, weight / 100))
+            yield f'<path d="M{x0:.1f} {y0:.1f}L{x1:.1f} {y1:.1f}" {stroke}/>'
         chosen = np.zeros(len(places), dtype=bool)
         for rows, outline in ((drawing.selection, INK), (drawing.rival, ACCENT)):
             chosen[list(rows)] = True

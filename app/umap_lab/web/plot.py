@@ -28,7 +28,7 @@ from bokeh.models import (
 )
 
 from umap_lab.data.dataset import SPRITES_PER_ROW
-from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, PALE, PAPER
+from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, PALE, PAPER, SOURCE
 from umap_lab.figures.layout import LETTER_WIDTH, Turn
 from umap_lab.figures.palette import ON_DARK
 from umap_lab.figures.svg import LONGEST_INSIDE, NAMED_DOT, SHAPES
@@ -41,7 +41,15 @@ def plot_item() -> dict[str, Any]:
     """What the browser makes each plot from: an empty plot, and the measures that it shares with SVG."""
     return {
         "item": json_item(_empty_plot()),
-        "colors": {"ink": INK, "grey": GREY, "faint": FAINT, "pale": PALE, "paper": PAPER, "accent": ACCENT},
+        "colors": {
+            "ink": INK,
+            "source": SOURCE,
+            "grey": GREY,
+            "faint": FAINT,
+            "pale": PALE,
+            "paper": PAPER,
+            "accent": ACCENT,
+        },
         "onDark": ON_DARK,
         "shapes": SHAPES,
         "turn": Turn()._asdict(),
