@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from umap_lab.core.types import dense
+from umap_lab.data.dataset import Measured
 from umap_lab.data.real_data import COLLECTED, Collected, Fields
 
 KEPT = 0.15  # The chance that a shallow reading catches a molecule that the real one caught
@@ -17,8 +18,10 @@ def _read_shallowly() -> Fields:
     counts = np.rint(np.expm1(dense(cells.measured.values)) * depth / PER_CELL).astype(int)
     chance = np.where(np.arange(len(cells)) % 2 == 1, KEPT, 1.0)[:, None]
     caught = RandomState(0).binomial(counts, chance)
+    activity = np.log1p(PER_CELL * caught / (chance * depth))
     return {
-        "points": np.log1p(PER_CELL * caught / (chance * depth)),
+        "points": activity,
+        "measured": Measured(cells.measured.names, activity),
         "features": cells.measured.names,
         "classes": cells.classes,
         "class_column": cells.class_column,

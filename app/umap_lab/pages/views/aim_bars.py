@@ -1,7 +1,7 @@
 """What UMAP and t-SNE each want of the inspected point's pairs, beside what their maps give."""
 
 from umap_lab.data.notation import short
-from umap_lab.figures.drawing import FAINT, GREY, MAP, SOURCE, Drawing, Label, Line
+from umap_lab.figures.drawing import ACCENT, FAINT, GREY, Drawing, Label, Line
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import EXACT_TSNE, FEW_POINTS
 from umap_lab.lab.quantities import look_up
@@ -27,7 +27,7 @@ def _bars(s: Snapshot, wanted: str, given: str, top: float) -> Drawing:
     drawing.lines += [Line(ends, [0, 0], color=FAINT), Line(ends, [top, top], color=FAINT, dashed=True)]
     drawing.labels.append(Label(ends[1] - 0.5, top, text=short(top), color=GREY))
     for place, j in enumerate(sorted(row.others, key=lambda j: row.distance[j])):
-        for name, x, color in ((wanted, place - SHIFT, SOURCE), (given, place + SHIFT, MAP)):
+        for name, x, color in ((wanted, place - SHIFT, GREY), (given, place + SHIFT, ACCENT)):
             _, height = look_up(s, Ref(name, (row.i, j)))
             drawing.lines.append(Line([x, x], [0, height], color=color, width=BAR_WIDTH))
         drawing.labels.append(Label(place, 0, text=s.ids[j], color=GREY))
@@ -42,6 +42,6 @@ def aim_bars(scene: Scene) -> list[Pane]:
     # A point's pairs share 1/n of t-SNE's total, so no bar is much higher than that.
     tsne_bars = _bars(tsne, "tsne_p", "tsne_q", top=1 / len(tsne.ids))
     return [
-        Pane("umap-bars", "UMAP", "green is w, orange is q", plot("umap-bars", _bars(umap, "w", "q", top=1))),
-        Pane("tsne-bars", "t-SNE", "green is p, orange is q", plot("tsne-bars", tsne_bars)),
+        Pane("umap-bars", "UMAP", "gray is w, purple is q", plot("umap-bars", _bars(umap, "w", "q", top=1))),
+        Pane("tsne-bars", "t-SNE", "gray is p, purple is q", plot("tsne-bars", tsne_bars)),
     ]
