@@ -105,7 +105,7 @@ def test_the_keyboard_goes_to_a_card_and_returns(learner):
 def test_the_target_can_be_beaten_with_a_mouse_and_the_layout_handed_over(learner):
     plot = Plot(learner.open("?lesson=be-the-optimizer&step=by-hand"))
     places = plot.middle + np.array(
-        [(-400, 0), (-320, 0), (-300, -60), (-240, 20), (240, 30), (280, 0), (360, -20), (400, 20)]
+        [(-330, 0), (-260, 0), (-240, -60), (-190, 50), (230, 90), (260, 50), (300, -30), (330, -70)]
     )
     for row, place in enumerate(places):
         plot.stroke(plot.pixels[row], place)

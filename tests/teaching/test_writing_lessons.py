@@ -63,7 +63,10 @@ def test_every_key_is_listed():
 
 def test_every_setting_is_listed_with_its_options():
     assert first_column(section("Settings")) == SETTINGS.keys() - {"retired"}  # The lab keeps that one.
-    settings, words = Settings().edited_to_suit({"data": "blobs"}), code_in(section("Settings").replace('"', ""))
+    settings, words = (
+        Settings().edited_to_suit({"data": "blobs"}),
+        code_in(section("Settings").replace('"', "")),
+    )
     usage = (Path(__file__).parents[2] / "docs" / "usage.md").read_text(encoding="utf-8")
     words |= code_in(usage.split("`DATA` is")[1])
     for name in SETTINGS.keys() - {"point", "color", *FORMS}:

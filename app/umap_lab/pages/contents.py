@@ -6,6 +6,7 @@ from markupsafe import Markup
 from pydantic import ValidationError
 
 from umap_lab.figures.thumbnails import thumbnail
+from umap_lab.lab.needs import FRAMES
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.page import PLACE, Outcome, Page, Stored
 from umap_lab.pages.screen import Screen
@@ -35,7 +36,8 @@ class Standing:
     def picture(self) -> Markup:
         lesson = self.lesson
         run = lesson.runs[lesson.file.picture or lesson.file.steps[0].start]
-        return lesson.remember("thumbnail", lambda: thumbnail(Snapshot(run)))
+        is_a_scatter = FRAMES(run) and not run["iterations"] and not run["layout"]
+        return lesson.remember("thumbnail", lambda: thumbnail(run.dataset if is_a_scatter else Snapshot(run)))
 
     @property
     def is_finished(self) -> bool:

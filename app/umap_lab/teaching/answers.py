@@ -15,7 +15,7 @@ from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.quantities.registry import exact_label
 from umap_lab.lab.settings import RUN, Role, Settings, differences
 from umap_lab.teaching.changes import Written, has_control, restored, written
-from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly
+from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly, name_and_unit
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.groups import overlap, rows_of
 from umap_lab.teaching.lesson import Form, Part, Step, Target
@@ -80,6 +80,10 @@ def shortfalls(lesson: Lesson, step: Step, evidence: Evidence) -> list[str]:
     ]
 
 
+def forecast_number(raw: str) -> float:
+    return read_number(raw.strip().removesuffix("%"), comma="decimal")
+
+
 def _choice(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     for choice in step.predictions if part == "prediction" else step.explanations:
         if choice.id == raw:
@@ -90,7 +94,7 @@ def _choice(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
 
 def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     assert step.forecast
-    forecast, number = step.forecast, read_number(raw, comma="decimal")
+    forecast, number = step.forecast, forecast_number(raw)
     evidence = evidence_at(lesson, step, lesson.runs[step.start])
 
     def is_near(operand: str | float) -> bool:
@@ -100,11 +104,14 @@ def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     slip = next((slip.feedback for slip in forecast.slips if not right and is_near(slip.value)), "")
     # A slip's "That is the sum" is about the learner's number, so the right one comes after it.
     snapshot, ref = evidence.number(forecast.quantity)
-    label, value = exact_label(snapshot, ref), evidence.value(forecast.quantity)
+    name, unit = name_and_unit(exact_label(snapshot, ref))
     # A fine tolerance needs more decimals than usual, or a wrong answer could look like the right one.
     is_fine = 0 < forecast.tolerance < 10**-QUOTED_DECIMALS
-    truth = f"{label} is **{briefly(ref, value, QUANTITIES[ref.name].decimals if is_fine else None)}**."
-    feedback = " ".join(filter(None, [f"You answered {short(number)}.", slip, truth]))
+    truth = briefly(
+        ref, evidence.value(forecast.quantity), QUANTITIES[ref.name].decimals if is_fine else None
+    )
+    sentences = [f"You answered {short(number)}{unit}.", slip, f"{name} is **{truth}{unit}**."]
+    feedback = " ".join(filter(None, sentences))
     return Verdict(short(number), right, feedback, slip)
 
 

@@ -91,7 +91,8 @@ class Evidence:
             return f"{whole[0]} must be {'as before' if sign == '=' else 'changed'}."
         snapshot, ref = self.number(left)
         label, value = look_up(snapshot, ref)
-        return f"{label} is {briefly(ref, value)}, and needs to be {self.demand((left, sign, right))}."
+        name, unit = name_and_unit(label)
+        return f"{name} is {briefly(ref, value)}{unit}, and needs to be {self.demand((left, sign, right))}{unit}."
 
     def demand(self, comparison: Comparison) -> str:
         """What a comparison asks of the quantity on its left, such as “below 2”."""
@@ -101,6 +102,12 @@ class Evidence:
         words = SIGN_WORDS[MIRRORED.get(sign, sign) if factor < 0 else sign]
         is_as_typed = not isinstance(right, str) and factor == 1
         return words + (short(bound) if is_as_typed else briefly(self.number(str(left))[1], bound))
+
+
+def name_and_unit(label: str) -> tuple[str, str]:
+    """A table says “Neighbors kept, in %”, where a sentence puts the sign after the number."""
+    name = label.removesuffix(", in %")
+    return name, "" if name == label else "%"
 
 
 def briefly(ref: Ref, value: float, decimals: int | None = None) -> str:

@@ -11,10 +11,10 @@ from typing import Self
 from propcache import cached_property
 
 from umap_lab.core.types import InputError
-from umap_lab.data.notation import listed, quoted, read_number
+from umap_lab.data.notation import listed, quoted
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.settings import Settings
-from umap_lab.teaching.answers import Verdict, as_answer, judge, shortfalls
+from umap_lab.teaching.answers import Verdict, as_answer, forecast_number, judge, shortfalls
 from umap_lab.teaching.changes import Written, changed, has_control, limits_of, pressed, restored, written
 from umap_lab.teaching.claims import Evidence
 from umap_lab.teaching.course import Lesson
@@ -161,7 +161,7 @@ class Flow:
         """Commit to a raw answer. A prediction starts the step afresh; any other must be asked for."""
         verdict = judge(self.lesson, self.place, part, raw)
         if part == "prediction":
-            raw = repr(read_number(raw, comma="decimal")) if self.step.forecast else raw
+            raw = repr(forecast_number(raw)) if self.step.forecast else raw
             first = self.record.first_prediction or raw
             flow = self.withdraw()._noting(first_prediction=first, prediction=raw)
             if verdict.settings:  # The points that were picked stay marked.
