@@ -101,7 +101,9 @@ def votes(question: Question, students: Collection[Student], latest: int) -> dic
 
 
 def _replies(question: Question, students: Iterable[Student]) -> Iterable[list[Answer]]:
-    return filter(None, (s.counted(question.lesson, question.step, question.kind) for s in students))
+    # Reaching a goal is worth as much after Reveal as before.
+    replies = Student.said if question.form in ("sliders", "drag") else Student.counted
+    return filter(None, (replies(s, question.lesson, question.step, question.kind) for s in students))
 
 
 def tally(student: Student, kind: Kind) -> Tally:

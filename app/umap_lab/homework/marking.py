@@ -1,6 +1,7 @@
 """Judge one hand-in's raw answers with the engine. Nothing else in the file has any say."""
 
 import os
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,7 @@ from umap_lab.practice import sets
 from umap_lab.teaching.course import Lesson
 
 MOST_ROUNDS = 100  # of one kind of exercise
+MOST_TRIES = 30  # at one question; the page keeps far fewer, and an edited file must not stall the rest.
 QUICK_EXERCISES = 800  # One process makes this many in about the time that it takes to start others.
 MOST_WORKERS = 4
 
@@ -23,9 +25,11 @@ MOST_WORKERS = 4
 def marked(assignment: Assignment, hand_in: HandIn) -> Student:
     """An answer that the assignment never asked for, or that cannot be read, is passed over."""
     student = _student(assignment, hand_in, 0)
+    tries: Counter[tuple[str, str, str]] = Counter()
     for said in hand_in.answers:
+        tries[said.question] += 1
         with suppress(InputError):
-            if answer := _judged(assignment, student, said):
+            if tries[said.question] <= MOST_TRIES and (answer := _judged(assignment, student, said)):
                 attempt = len(student.said(answer.lesson, answer.step, answer.kind)) + 1
                 student.add(answer._replace(attempt=attempt, time=said.time, hints=said.hints))
     return student

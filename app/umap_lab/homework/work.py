@@ -49,6 +49,10 @@ class Work:
         """Judged just as `umap-lab grade` will judge it, so the student sees their true points."""
         return marked(self.assignment, self.hand_in)
 
+    @property
+    def is_marked(self) -> bool:
+        return "student" in vars(self)
+
     @cached_property
     def points(self) -> int:
         return sum(part.points(self.student) for part in self.assignment.parts)

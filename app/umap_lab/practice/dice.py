@@ -35,8 +35,10 @@ class Dice:
 
     def points(self, count: int, twins: bool = False) -> Floats:
         """Scattered points with two features. With `twins`, two of them are duplicates."""
-        places = self._scattered([(0, 0)] * (count - twins), FIELD)
-        return np.array(self.shuffled([*places, *places[:twins]])) / 10
+        places = self._scattered([(0, 0)] * (count - 1 if twins else count), FIELD)
+        if twins:
+            places.append(places[0])
+        return np.array(self.shuffled(places)) / 10
 
     def clumped_points(self, count: int, clumps: int) -> Floats:
         """Points in clumps, numbered from left to right."""

@@ -80,7 +80,8 @@ class Kept:
         self.keep(FILE + assignment.id, assignment.text)
 
     def keep_work(self, work: Work, progress: dict[str, str]) -> None:
-        self.keep(WORK + work.id, work.text)
+        # It is sent even if unchanged: a tab follows other tabs' changes only to the keys that it has written.
+        self.entries[WORK + work.id] = self.changes[WORK + work.id] = work.text
         self.keep(LATEST, work.id)
         for key, text in progress.items():
             self.keep(f"{PROGRESS}{work.id}:{key}", text)

@@ -63,7 +63,11 @@ class Homework(Visitor):
 
     @property
     def slow_to_act(self) -> bool:
-        return self.page.slow_to_act or not isinstance(self.page, StagePage)
+        return True  # A new answer has all the work judged again.
+
+    @property
+    def slow_to_render(self) -> bool:
+        return self.page.slow_to_render or bool(self.work and not self.work.is_marked)
 
     def take_up(self, work: Work, progress: Mapping[str, str]) -> Overview:
         self.kept.keep_work(work, dict(progress))
