@@ -2,12 +2,11 @@
 
 from umap_lab.classroom.records import Answer, Kind
 from umap_lab.practice import sets
-from umap_lab.practice.drill import Drill
+from umap_lab.practice.drill import PRACTICE, Drill
 from umap_lab.teaching.answers import evidence_at, judge, prompt
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.lesson import Part, Step
 
-PRACTICE = "practice"  # Stands in an answer where a lesson's id would
 GAVE_UP = "Asked for the worked answer"
 
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from propcache import cached_property
@@ -27,13 +27,16 @@ SMALL = 200_000  # bytes; a hand-in carries a teacher's lessons up to this size,
 class Work:
     assignment: Assignment
     hand_in: HandIn  # With the answers alone
+    student: Student  # Those answers judged, just as `umap-lab grade` will judge them
+
+    @classmethod
+    def of(cls, assignment: Assignment, hand_in: HandIn) -> Self:
+        return cls(assignment, hand_in, marked(assignment, hand_in))
 
     @classmethod
     def begin(cls, assignment: Assignment, name: str, student_id: str) -> Self:
-        return cls(
-            assignment,
-            HandIn(name=checked_name(name), student_id=checked_id(student_id), task=assignment.task),
-        )
+        name, student_id = checked_name(name), checked_id(student_id)
+        return cls.of(assignment, HandIn(name=name, student_id=student_id, task=assignment.task))
 
     @cached_property
     def id(self) -> str:
@@ -43,15 +46,6 @@ class Work:
     @cached_property
     def text(self) -> str:
         return formats.written(self.hand_in)
-
-    @cached_property
-    def student(self) -> Student:
-        """Judged just as `umap-lab grade` will judge it, so the student sees their true points."""
-        return marked(self.assignment, self.hand_in)
-
-    @property
-    def is_marked(self) -> bool:
-        return "student" in vars(self)
 
     @cached_property
     def points(self) -> int:
@@ -126,4 +120,4 @@ class Work:
             raise InputError(
                 f"A hand-in holds up to {MOST_ANSWERS:,} answers, and this one is full. Hand it in."
             )
-        return replace(self, hand_in=self.hand_in.model_copy(update={"answers": answers}))
+        return self.of(self.assignment, self.hand_in.model_copy(update={"answers": answers}))

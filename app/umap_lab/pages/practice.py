@@ -16,13 +16,11 @@ from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.practice.answers import Points
-from umap_lab.practice.drill import MASTERY, Drill, Progress
+from umap_lab.practice.drill import MASTERY, PRACTICE, Drill, Progress
 from umap_lab.practice.kinds import KINDS
 from umap_lab.practice.sets import LONGEST_SEED
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
-
-PRACTICE = "practice"  # The page's id, and the key of its stored progress
 
 
 @dataclass(frozen=True, kw_only=True)

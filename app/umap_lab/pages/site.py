@@ -14,8 +14,9 @@ from umap_lab.pages.homework import is_homework, open_homework
 from umap_lab.pages.lesson import open_lesson
 from umap_lab.pages.open_lab import OpenLab, open_lab
 from umap_lab.pages.page import PLACE, Outcome, Stored, Visit
-from umap_lab.pages.practice import PRACTICE, open_practice
+from umap_lab.pages.practice import open_practice
 from umap_lab.pages.visitor import Visitor
+from umap_lab.practice.drill import PRACTICE
 from umap_lab.teaching.course import Course
 
 Opener = Callable[[Course, Stored, dict[str, str]], Outcome]

@@ -10,6 +10,7 @@ from umap_lab.practice import sets
 from umap_lab.practice.exercise import Exercise, Slip
 from umap_lab.practice.kinds import KINDS, Kind
 
+PRACTICE = "practice"  # Its page's id and stored key, and what its answers have in place of a lesson
 FIRST_SEED = "1"
 MASTERY = 3  # unaided answers in a row
 RETURNS_AFTER = 2  # other exercises

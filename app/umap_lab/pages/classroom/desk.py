@@ -15,11 +15,12 @@ from umap_lab.pages.classroom.policy import HELD, answers_to_keep, perform_if_al
 from umap_lab.pages.lesson import LessonPage, stored_flow
 from umap_lab.pages.open_lab import open_lab
 from umap_lab.pages.page import PLACE, Outcome, Page, action, action_of, perform
-from umap_lab.pages.practice import PRACTICE, Practice
+from umap_lab.pages.practice import Practice
 from umap_lab.pages.screen import Screen
 from umap_lab.pages.site import open_page, page_named
 from umap_lab.pages.stage_page import StagePage
 from umap_lab.pages.visitor import Refresh
+from umap_lab.practice.drill import PRACTICE
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.templates import render
 

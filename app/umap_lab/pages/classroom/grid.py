@@ -15,7 +15,7 @@ from umap_lab.data.catalogue import LABELS
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.lab.parts import has_control
 from umap_lab.lab.settings import SETTINGS
-from umap_lab.pages.practice import PRACTICE
+from umap_lab.practice.drill import PRACTICE
 from umap_lab.practice.kinds import KINDS
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.lesson import FREE

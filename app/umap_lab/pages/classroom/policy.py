@@ -11,8 +11,9 @@ from umap_lab.pages.classroom.held import Ballot, HeldStep
 from umap_lab.pages.lesson import LessonPage
 from umap_lab.pages.open_lab import OpenLab
 from umap_lab.pages.page import Outcome, Page, perform
-from umap_lab.pages.practice import PRACTICE, Practice
+from umap_lab.pages.practice import Practice
 from umap_lab.pages.recording import answers_in
+from umap_lab.practice.drill import PRACTICE
 
 HELD = "Your teacher is keeping the class together at this step."
 LOCKED = "The controls open once your teacher closes the vote."

@@ -18,8 +18,8 @@ from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import ClassPage
 from umap_lab.pages.classroom.pacing import held_in, move_on
 from umap_lab.pages.page import NOT_UNDERSTOOD, Outcome, action
-from umap_lab.pages.practice import PRACTICE
 from umap_lab.pages.screen import Screen
+from umap_lab.practice.drill import PRACTICE
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 

@@ -66,7 +66,7 @@ class Kept:
     def work(self, work_id: str) -> Work | None:
         hand_in = self.hand_ins().get(work_id)
         assignment = hand_in and self.assignment(_assignment_of(work_id))
-        return Work(assignment, hand_in) if assignment and hand_in else None
+        return Work.of(assignment, hand_in) if assignment and hand_in else None
 
     def progress(self, work: Work) -> dict[str, str]:
         return self.under(f"{PROGRESS}{work.id}:")

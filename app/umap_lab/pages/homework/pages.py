@@ -51,10 +51,6 @@ class Overview(Page):
     def moment(self) -> str:
         return self.work.id
 
-    @property
-    def slow_to_render(self) -> bool:
-        return True  # Judging an answer about real data takes a fit.
-
     def render(self) -> Screen:
         page = render("homework/overview", work=self.work, assignment=self.work.assignment, kinds=KINDS)
         return Screen(self.work.assignment.task.title).showing(heading="Homework", page=page)

@@ -18,11 +18,12 @@ from umap_lab.pages.homework.keeping import LATEST, Kept, checked_assignment
 from umap_lab.pages.homework.pages import Naming, Overview, Welcome
 from umap_lab.pages.lesson import open_lesson
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Page, Visit, action, action_of, perform
-from umap_lab.pages.practice import PRACTICE, Practice, open_practice
+from umap_lab.pages.practice import Practice, open_practice
 from umap_lab.pages.recording import answers_in
 from umap_lab.pages.screen import Screen, joined
 from umap_lab.pages.stage_page import StagePage
 from umap_lab.pages.visitor import Visitor
+from umap_lab.practice.drill import PRACTICE
 from umap_lab.teaching.templates import render
 
 HOMEWORK = "homework"
@@ -64,10 +65,6 @@ class Homework(Visitor):
     @property
     def slow_to_act(self) -> bool:
         return True  # A new answer has all the work judged again.
-
-    @property
-    def slow_to_render(self) -> bool:
-        return self.page.slow_to_render or bool(self.work and not self.work.is_marked)
 
     def take_up(self, work: Work, progress: Mapping[str, str]) -> Overview:
         self.kept.keep_work(work, dict(progress))
@@ -128,7 +125,7 @@ def _restored(homework: Homework, file: HandIn) -> Outcome:
     """Answers that this browser has and the file lacks are kept, so an older file loses nothing."""
     kept = homework.kept
     assignment = kept.assignment(file.task.id) or _assignment_in(file)
-    work = Work(assignment, file.model_copy(update={"progress": {}, "own_lessons": None}))
+    work = Work.of(assignment, file.model_copy(update={"progress": {}, "own_lessons": None}))
     progress = file.progress
     if here := kept.work(work.id):
         if set(here.hand_in.answers) >= set(file.answers):
