@@ -1,13 +1,14 @@
 """The card that says where a number comes from."""
 
-
 from markupsafe import Markup, escape
 
 from umap_lab.figures.pictures import picture_of
 from umap_lab.figures.svg import svg
 from umap_lab.figures.typeset import worked
 from umap_lab.lab.expressions import Equation, Ref, Value
-from umap_lab.lab.quantities import derive, term
+from umap_lab.lab.needs import EXACT_TSNE, UMAP
+from umap_lab.lab.quantities import derive, exists, term
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.scene import Scene, token
 from umap_lab.teaching.templates import render
 
@@ -18,9 +19,15 @@ def trail_of(scene: Scene) -> tuple[Ref, ...]:
     """The cards that led to the open one, and that one. Until a number is chosen, it is an example."""
     if scene.trail:
         return scene.trail
-    s = scene.snapshot
-    second_neighbor = s.row(s.inspected).kept[:2][-1]
-    return (scene.first_card or Ref("u", (s.inspected, second_neighbor)),)
+    return (scene.first_card or _example(scene.snapshot),)
+
+
+def _example(s: Snapshot) -> Ref:
+    """A number that is typical of the method."""
+    if UMAP(s.settings) or EXACT_TSNE(s.settings):
+        second_neighbor = s.row(s.inspected).kept[:2][-1]
+        return Ref("u" if UMAP(s.settings) else "tsne_p", (s.inspected, second_neighbor))
+    return next(ref for ref in (Ref("variance_kept"), Ref("neighbors_kept")) if exists(s, ref))
 
 
 def card(scene: Scene) -> Markup:
