@@ -85,7 +85,7 @@ class Roster:
         if not columns:
             raise InputError("The roster has no column of student ids. Name that column with --id.")
         best, *others = sorted((self._find_in(column, ids) for column in columns), key=len, reverse=True)
-        found = {}
+        found: dict[str, Person] = {}
         for other in others:  # A login means one person in any column, but a number may not.
             found |= {given: person for given, person in other.items() if not given.isdigit()}
         return found | best

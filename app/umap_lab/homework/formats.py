@@ -65,7 +65,7 @@ class Said(Data):
     step: Short
     part: Literal["prediction", "attempt", "explanation", "exercise"]
     raw: str  # Empty if they asked for an exercise's worked answer
-    hints: int = Field(0, ge=0, le=100)
+    hints: int = Field(default=0, ge=0, le=100)
     time: float = Field(ge=0, le=4e9)
 
     @property
@@ -80,7 +80,7 @@ class HandIn(Data):
     name: Name
     student_id: Annotated[str, AfterValidator(checked_id)]
     task: Task
-    answers: list[Said] = Field([], max_length=MOST_ANSWERS)
+    answers: list[Said] = Field(default=[], max_length=MOST_ANSWERS)
     progress: dict[Short, str] = {}  # Puts the student back where they were. Grading never reads it.
     own_lessons: OwnLessons | None = None  # None if they are too large for a small file
 

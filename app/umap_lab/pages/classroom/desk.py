@@ -157,7 +157,7 @@ class Desk:
             self._open_own({"lesson": self.own_name})
             if looking and isinstance(self.own, StagePage):
                 self.own = replace(self.own, looking=looking)
-        self.held = hold and self._held_at(hold)
+        self.held = self._held_at(hold) if hold else None
         self.progress = self.student.work.progress
         try:
             self._save(opened or Outcome(self.held or self.own))

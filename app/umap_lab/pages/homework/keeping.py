@@ -80,7 +80,7 @@ class Kept:
         self.keep(FILE + assignment.id, assignment.text)
 
     def keep_work(self, work: Work, progress: dict[str, str]) -> None:
-        # It is sent even if unchanged: a tab follows other tabs' changes only to the keys that it has written.
+        # It is sent even if unchanged, since a tab follows other tabs only in the keys that it has written.
         self.entries[WORK + work.id] = self.changes[WORK + work.id] = work.text
         self.keep(LATEST, work.id)
         for key, text in progress.items():
