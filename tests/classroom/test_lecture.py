@@ -93,7 +93,7 @@ def test_lassos_are_judged_counted_and_drawn(hall):
         student.do("select", rows=rows)
         student.do("submit")
     assert counts_on(wall) == ["1×", "1×", "1×", "2×"]
-    assert "The points that were asked for ✓ Right 1 2 Other points 1 0" in teacher.text()
+    assert "What was asked for ✓ Right 1 2 Something else 1 0" in teacher.text()
     assert [(row["kind"], row["right"]) for row in hall.exported()][1:] == [
         ("attempt", "no"),
         ("attempt", "yes"),

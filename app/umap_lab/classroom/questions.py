@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from umap_lab.classroom.answers import kind_of
 from umap_lab.classroom.records import Kind
+from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.teaching.answers import evidence_at, prompt
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.lesson import Form, Part
@@ -24,6 +25,7 @@ class Question:
     prompt: str
     options: dict[str, Option]  # By id; only a choice has them.
     truth: str  # The right choice's wording, or the number; any other answer is shown on the pictures.
+    on_a_crowd: bool = False  # Whether it is about so many points that their names say nothing
 
 
 def questions_of(lesson: Lesson, place: str) -> dict[Part, Question]:
@@ -45,4 +47,5 @@ def _question(lesson: Lesson, place: str, part: Part) -> Question:
         truth = " ".join(option.text for option in options.values() if option.right)
     elif form == "number" and step.forecast:
         truth = evidence.fill(f"{{{step.forecast.quantity}}}")
-    return Question(lesson.id, place, kind_of(step, part), form, prompt(lesson, place, part), options, truth)
+    asked, on_a_crowd = prompt(lesson, place, part), not FEW_POINTS(lesson.runs[step.start])
+    return Question(lesson.id, place, kind_of(step, part), form, asked, options, truth, on_a_crowd)

@@ -74,10 +74,10 @@ def _options_of(question: Question, revealed: bool) -> dict[str, Option]:
     """The bars that are always there. Before Reveal, gathering the right answers would point to them."""
     if question.form in ("sliders", "drag"):
         return {RIGHT: Option("Reached the goal", True)}
-    if question.form == "lasso" and revealed:
-        return {RIGHT: Option("The points that were asked for", True), OTHER: Option("Other points", False)}
-    if question.form == "lasso":
-        return {OTHER: Option("Drew a loop", False)}
+    if question.form == "lasso" or (question.form == "pick" and question.on_a_crowd):
+        if revealed:
+            return {RIGHT: Option("What was asked for", True), OTHER: Option("Something else", False)}
+        return {OTHER: Option("Marked on the picture", False)}
     if question.form == "number" and revealed:
         return {RIGHT: Option(f"{question.truth} or near", True)}
     return question.options

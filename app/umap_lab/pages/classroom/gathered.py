@@ -18,27 +18,24 @@ from umap_lab.teaching.lesson import Part
 
 def with_answers(
     plots: Mapping[str, Drawing], lesson: Lesson, question: Question, answers: list[Answer]
-) -> Mapping[str, Drawing]:
+) -> dict[str, Drawing]:
+    """Those of the plots that can show these answers, with the answers on them."""
     if question.form not in ("pick", "lasso", "drag"):
-        return plots
+        return {}
     part: Part = "prediction" if question.kind == "prediction" else "attempt"
-    verdicts = [
-        verdict for answer in answers if (verdict := _judged(lesson, question.step, part, answer.raw))
-    ]
-    dragged = lesson.steps[question.step].drag
-
-    def drawn(name: str, drawing: Drawing) -> Drawing:
-        if not verdicts or not drawing.rows_of:
-            return drawing
-        if question.form == "pick":
-            return with_picks(drawing, [verdict.rows for verdict in verdicts])
-        if question.form == "lasso":
-            return with_lassos(drawing, [verdict.rows for verdict in verdicts])
-        if name != dragged:
-            return drawing
-        return with_layouts(drawing, (_places(verdict, name) for verdict in verdicts), align=name == "map")
-
-    return {name: drawn(name, drawing) for name, drawing in plots.items()}
+    judged = (_judged(lesson, question.step, part, answer.raw) for answer in answers)
+    verdicts = [verdict for verdict in judged if verdict]
+    if not verdicts:
+        return {}
+    if question.form == "drag":
+        name = lesson.steps[question.step].drag
+        if name is None or name not in plots:
+            return {}
+        layouts = (_places(verdict, name) for verdict in verdicts)
+        return {name: with_layouts(plots[name], layouts, align=name == "map")}
+    draw = with_picks if question.form == "pick" else with_lassos
+    chosen = [verdict.rows for verdict in verdicts]
+    return {name: draw(drawing, chosen) for name, drawing in plots.items() if drawing.rows_of}
 
 
 @lru_cache(maxsize=2 * MOST_STUDENTS)

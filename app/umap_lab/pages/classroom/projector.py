@@ -21,6 +21,7 @@ from umap_lab.pages.page import Outcome, action, action_of, perform
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen
 from umap_lab.pages.stage import draw_stage
+from umap_lab.pages.views.pictures import key
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.solving import solved
 from umap_lab.teaching.templates import render
@@ -56,9 +57,11 @@ class Projector(ClassPage):
         # Counts can sway those who have yet to answer, so the teacher may hold them back.
         counted = pace.bars or not held.takes_first_answers
         questions = list(questions_of(held.lesson, hold.step).values())
-        if questions and counted:
+        overlaid = {}
+        # Lassos recolor a whole crowd of points, and so would cover the outcome.
+        if questions and counted and not (hold.revealed and questions[0].form == "lasso"):
             answers = list(self._series(questions[0], held).values())[-1]
-            screen = replace(screen, plots=with_answers(screen.plots, held.lesson, questions[0], answers))
+            overlaid = with_answers(screen.plots, held.lesson, questions[0], answers)
         asked = next(iter(questions[-1:] if hold.stage == "explained" else questions), None)
         guide = render(
             "classroom/wall_step",
@@ -66,10 +69,11 @@ class Projector(ClassPage):
             fill=flow.outcome.fill,
             spread=asked and spread(asked, self._series(asked, held), hold.revealed),
             counted=counted,
+            key=next((key(name, drawing) for name, drawing in overlaid.items()), ""),
             notes=self._chosen_notes(held),
             **self._joining(),
         )
-        return screen.showing(guide=guide)
+        return replace(screen, plots={**screen.plots, **overlaid}).showing(guide=guide)
 
     def _series(self, question: Question, held: Held) -> dict[str, list[Answer]]:
         students = self.hall.room.students.values()
