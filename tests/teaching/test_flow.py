@@ -78,6 +78,18 @@ def test_a_forecasts_feedback_names_the_learners_number_then_the_slip_then_the_t
     )
 
 
+def test_every_slip_stands_between_the_learners_number_and_the_right_one():
+    for place, step in GRAPH.steps.items():
+        for slip in step.forecast.slips if step.forecast else ():
+            number = f"{Flow.begin(GRAPH).evidence.value(slip.value):.3f}"
+            feedback = judge(GRAPH, place, "prediction", number).feedback
+            assert feedback.startswith(f"You answered {float(number):g}. {slip.feedback} ")
+
+
+def test_text_outlasts_data_that_lacks_what_it_quotes():
+    assert FIRST.evidence.fill("{now.rho(Z)} and {now.edges}") == "? and 12"
+
+
 @pytest.mark.parametrize(
     ("move", "cause"),
     [

@@ -153,7 +153,7 @@ def _check_texts(flow: Flow, mistakes: Mistakes) -> None:
     for key, text in _texts(flow.step):
         for quotation in QUOTATION.finditer(text):
             with mistakes.at(key):
-                flow.evidence.fill(quotation[0])
+                flow.evidence.quote(quotation)
         with mistakes.at(key):
             _check_text(QUOTATION.sub("0", text))
 

@@ -69,10 +69,17 @@ class Evidence:
         return self.holds(choice.claim) and (bool(choice.claim) if choice.right is None else choice.right)
 
     def fill(self, text: str) -> str:
-        """Replace each `{run.quantity}` by its value."""
-        return QUOTATION.sub(self._quote, text)
+        """Replace each `{run.quantity}` by its value, or by “?” if the learner's settings lack it."""
 
-    def _quote(self, match: re.Match[str]) -> str:
+        def value_or_mark(match: re.Match[str]) -> str:
+            try:
+                return self.quote(match)
+            except InputError:
+                return "?"
+
+        return QUOTATION.sub(value_or_mark, text)
+
+    def quote(self, match: re.Match[str]) -> str:
         snapshot, name = self.snapshot(match["run"]), match["quantity"]
         if name in SETTINGS and snapshot.settings[name] is not None:
             return snapshot.settings.shown(name)
@@ -92,7 +99,8 @@ class Evidence:
         snapshot, ref = self.number(left)
         label, value = look_up(snapshot, ref)
         name, unit = name_and_unit(label)
-        return f"{name} is {briefly(ref, value)}{unit}, and needs to be {self.demand((left, sign, right))}{unit}."
+        demand = self.demand((left, sign, right))
+        return f"{name} is {briefly(ref, value)}{unit}, and needs to be {demand}{unit}."
 
     def demand(self, comparison: Comparison) -> str:
         """What a comparison asks of the quantity on its left, such as “below 2”."""

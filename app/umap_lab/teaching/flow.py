@@ -43,7 +43,7 @@ class Flow:
         """Take up stored progress. Records outlast any change to the lesson; a place or setting may not."""
         flow = replace(cls.begin(lesson), records=progress.records, left=progress.settings)
         unfinished = (name for name in lesson.steps if not progress.records.get(name, BLANK).finished)
-        return flow._arrive(progress.step if progress.step in lesson.steps else next(unfinished))
+        return flow._arrive(progress.step if progress.step in lesson.steps else next(unfinished, FREE))
 
     def progress(self) -> Progress:
         return Progress(format=2, step=self.place, settings=self._all_settings(), records=dict(self.records))
