@@ -89,7 +89,8 @@ def _watched(flow: Flow, scene: Scene) -> list[Watched]:
         with suppress(InputError):  # The learner has chosen data without this point.
             then, now = evidence.resolve("start", name), evidence.resolve("now", name)
             label, value = look_up(before, then)
-            rows.append(Watched(label, briefly(then, value), scene.number(now.name, *now.args)))
+            text = briefly(now, look_up(scene.snapshot, now)[1])
+            rows.append(Watched(label, briefly(then, value), scene.button(now, text)))
     return rows
 
 
