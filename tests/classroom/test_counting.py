@@ -4,6 +4,8 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -68,6 +70,22 @@ def test_exports_hold_no_markdown_and_leave_a_students_own_words_alone(room):
     chosen, typed = rows_of(export.answers_csv([ana]))
     assert chosen["question"] == "Is w the sum of both, here? If a_1 < b & so"
     assert (chosen["answer"], typed["answer"]) == ("Yes", "2*a*b")
+
+
+@pytest.mark.parametrize("can_write", [True, False])
+def test_those_who_wait_share_one_commit_and_its_outcome(room, can_write):
+    students, statements = [room.join(f"S{n}") for n in range(8)], []
+    room.store._db.execute(f"PRAGMA query_only = {not can_write}")
+    room.store._db.set_trace_callback(statements.append)
+    with ThreadPoolExecutor(len(students)) as threads:
+        with room.store._saving:
+            saves = [threads.submit(say, room, student, "yes") for student in students]
+            while len(room.store._waiting) < len(students):
+                time.sleep(0.001)
+        assert [save.exception() is None for save in saves] == [can_write] * 8
+    assert statements.count("BEGIN IMMEDIATE") == 1
+    for kept in (students, room.store.students(room.info.id)):
+        assert [len(student.answers) for student in kept] == [can_write] * 8
 
 
 def test_format_1_is_read_untouched_and_upgraded_whole_when_the_class_runs(tmp_path):

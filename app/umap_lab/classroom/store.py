@@ -2,7 +2,9 @@
 
 import secrets
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
@@ -36,6 +38,13 @@ class Class(NamedTuple):
     lessons: str  # and with which folder of the teacher's own lessons
 
 
+class Saving(NamedTuple):
+    student_id: int
+    work: str
+    answer: Answer | None
+    outcome: Future[None]
+
+
 def default_path() -> Path:
     return user_data_path("umap-lab", appauthor=False) / "classes.sqlite"
 
@@ -67,6 +76,8 @@ class Store:
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path, self._lock = path, Lock()
+        self._waiting: deque[Saving] = deque()
+        self._saving = Lock()  # Held by the thread that commits for those who wait
         if create and not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # It holds names and secrets.
@@ -176,11 +187,32 @@ class Store:
             db.execute("UPDATE students SET school_id = ? WHERE id = ?", (school_id, student_id))
 
     def save(self, student_id: int, work: Work, answer: Answer | None) -> None:
-        """An answer is on the disk itself. A move of a slider outlasts a crash, though not a power cut."""
-        with self._writing(sync=answer is not None) as db:
-            db.execute("UPDATE students SET work = ? WHERE id = ?", (work.model_dump_json(), student_id))
-            if answer:
-                db.execute(f"INSERT INTO answers VALUES (?{', ?' * len(answer)})", (student_id, *answer))
+        """An answer is on the disk itself. A move of a slider outlasts a crash, though not a power cut.
+
+        A disk may take 20 ms to sync, and a hall votes all at once. So all who are waiting share one commit.
+        """
+        mine = Saving(student_id, work.model_dump_json(), answer, Future())
+        self._waiting.append(mine)
+        with self._saving:
+            if not mine.outcome.done():
+                self._save_together([self._waiting.popleft() for _ in range(len(self._waiting))])
+        mine.outcome.result()
+
+    def _save_together(self, batch: list[Saving]) -> None:
+        try:
+            with self._writing(sync=any(saving.answer for saving in batch)) as db:
+                for student_id, work, answer, _ in batch:
+                    db.execute("UPDATE students SET work = ? WHERE id = ?", (work, student_id))
+                    if answer:
+                        db.execute(
+                            f"INSERT INTO answers VALUES (?{', ?' * len(answer)})", (student_id, *answer)
+                        )
+        except Exception as error:
+            for saving in batch:
+                saving.outcome.set_exception(error)
+        else:
+            for saving in batch:
+                saving.outcome.set_result(None)
 
     def remove_student(self, student_id: int) -> None:
         self._erase("DELETE FROM students WHERE id = ?", student_id)
