@@ -24,9 +24,9 @@ export function render({ model, el }) {
   function showModel() {
     label.textContent = model.label;
     number.ariaLabel = `${model.label} value`;
-    Object.assign(range, { min: model.start, max: model.end, step: model.step, disabled: model.disabled });
+    Object.assign(range, { min: model.start, max: model.end, step: model.step });
     // The number field has no bounds: the server decides, and says why.
-    Object.assign(number, { step: model.step, disabled: model.disabled });
+    number.step = model.step;
     if (!held) showValue(model.value);
   }
 
@@ -59,6 +59,6 @@ export function render({ model, el }) {
     held = value !== null;
     showValue(value ?? model.value);
   });
-  model.on(["label", "value", "start", "end", "step", "disabled"], showModel);
+  model.on(["label", "value", "start", "end", "step"], showModel);
   showModel();
 }

@@ -2,6 +2,7 @@
 export function createSliders(lab, model) {
   const { root } = lab;
   const hosts = new Map();
+  let locked = [];
   const played = new Set(); // The sliders whose thumbs Play is moving
   const hold = (name, value) => hosts.get(name)?.dispatchEvent(new CustomEvent("hold", { detail: value }));
 
@@ -16,10 +17,25 @@ export function createSliders(lab, model) {
       const host = elements[index];
       if (!host || hosts.get(name) === host) return;
       hosts.set(name, host);
-      wings.append(host);
-      lab.mount(`slider:${name}`, host);
+      const lock = document.createElement("fieldset");
+      lock.role = "presentation";
+      lock.style.display = "contents";
+      lock.append(host);
+      wings.append(lock);
+      lab.mount(`slider:${name}`, lock);
     });
+    showLocks();
   }
+
+  function showLocks() {
+    for (const [name, host] of hosts) host.parentElement.disabled = locked.includes(name);
+  }
+
+  lab.on("part", ({ kind, value }) => {
+    if (kind !== "locked") return;
+    locked = value.split(" ");
+    showLocks();
+  });
 
   root.addEventListener("slide", ({ detail: { name, value, commit } }) => {
     lab.emit("scrub", { name, value });

@@ -1,4 +1,4 @@
-"""The page as a component: its sliders, its taps, and what it keeps. CI also runs this on the newest Panel."""
+"""The page as a component: its sliders, its taps and what it keeps. CI runs this on the newest Panel too."""
 
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +28,8 @@ def test_the_first_lesson_draws_and_its_sliders_show_what_the_server_accepted(le
         assert f"Neighbors {neighbors}" in learner.settle().status
         expect(control).to_be_focused()
     for refused in (99, ""):
-        assert "Neighbors 5" in learner.set("Neighbors", refused).status and learner.message
+        assert "Neighbors 5" in learner.set("Neighbors", refused).status
+        assert learner.message.startswith("Neighbors must be")
         assert field.input_value() == slider.input_value() == "5"
     learner.click("Reset")
     assert field.input_value() == slider.input_value() == "3"

@@ -60,7 +60,7 @@ def holds_a_page(replica):
 
 
 def test_a_learner_carries_on_when_their_replica_stops(new_learner, proxy, replicas):
-    learner = new_learner(proxy).open().choose(1).set("Neighbors", 5)
+    learner = new_learner(proxy).open("?lesson=eight-points").choose(1).set("Neighbors", 5)
     [serving] = filter(holds_a_page, replicas)
     with learner.page.expect_event("load"):
         serving.kill()

@@ -2,10 +2,12 @@
 
 from serving import Server
 
+LESSON = "?lesson=eight-points"
+
 
 def midway(learner):
     return (
-        learner.open()
+        learner.open(LESSON)
         .choose(1)
         .set("Neighbors", 6)
         .choose(2)
@@ -24,7 +26,7 @@ def test_a_reload_a_drop_and_a_restart_return_to_the_same_place(new_learner):
         learner, lines = new_learner(own.url), []
         learner.page.route_web_socket("**/ws", lambda line: (line.connect_to_server(), lines.append(line)))
         before = shown(midway(learner))
-        assert shown(learner.open()) == before
+        assert shown(learner.open(LESSON)) == before
         with learner.page.expect_event("load"):
             lines[-1].close()
         assert shown(learner) == before
@@ -38,30 +40,30 @@ def test_a_reload_a_drop_and_a_restart_return_to_the_same_place(new_learner):
 
 
 def test_two_browsers_never_affect_each_other(new_learner):
-    first, second = new_learner(), new_learner().open()
+    first, second = new_learner(), new_learner().open(LESSON)
     before = shown(second)
     assert shown(midway(first)) != before
-    assert shown(second) == shown(second.open()) == before
+    assert shown(second) == shown(second.open(LESSON)) == before
 
 
 def test_an_older_tab_does_not_write_over_newer_progress(learner):
-    older = learner.open().page
+    older = learner.open(LESSON).page
     learner.page = learner.context.new_page()
     midway(learner)
     learner.page = older
     older.locator("h1").click()
     older.get_by_text("Experiment 2 of 3").wait_for()
-    assert "Min distance 0.4" in learner.open().status
+    assert "Min distance 0.4" in learner.open(LESSON).status
 
 
 def test_blocked_storage_gets_a_message_and_the_lesson_works(learner):
     block = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('Denied'); } })"
     learner.page.add_init_script(block)
-    learner.open().page.get_by_text("storage is blocked or full").wait_for()
+    learner.open(LESSON).page.get_by_text("storage is blocked or full").wait_for()
     assert "It held" in learner.choose(1).set("Neighbors", 6).text("prediction")
 
 
 def test_corrupt_storage_gets_a_message(learner):
-    learner.open().page.evaluate("localStorage['umap-lab:lesson:eight-points'] = '\\ud800{<b>'")
-    assert "could not be read" in learner.open().message
+    learner.open(LESSON).page.evaluate("localStorage['umap-lab:lesson:eight-points'] = '\\ud800{<b>'")
+    assert "could not be read" in learner.open(LESSON).message
     assert "Experiment 1 of 3" in learner.text("guide")

@@ -37,7 +37,7 @@ IS_READY = "(root) => Boolean(root.lab?.settled && root.lab.plots.drawn && root.
 
 @contextmanager
 def serving(folder, *arguments):
-    """Run Python until it prints an address on loopback, with every setting and file of its own in `folder`."""
+    """Run Python until it prints an address on loopback, with all its settings and files in `folder`."""
     homes = dict.fromkeys(
         ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(folder)
     )

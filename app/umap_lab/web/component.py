@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 import param
 from panel.custom import Children, JSComponent
+from panel.io.document import hold
 from panel.io.state import state
 from panel.widgets.base import WidgetBase
 
@@ -57,7 +58,6 @@ class Slider(Unthemed, WidgetBase):
     start = param.Number()
     end = param.Number()
     step = param.Number()
-    disabled = param.Boolean()
 
 
 class Page(Unthemed):
@@ -87,19 +87,23 @@ class Page(Unthemed):
     def _show(self, frame: str, sliders: Mapping[str, SliderState]) -> None:
         known = {slider.setting: slider for slider in self.sliders}
         new = [self._new_slider(name, shown) for name, shown in sliders.items() if name not in known]
+        with hold():  # So that all goes in one message
+            for name in sliders.keys() & known.keys():
+                self._update_slider(known[name], sliders[name])
+            if new:
+                self.sliders = [*self.sliders, *new]
+            self._send_msg(frame)
+        self.after_frame()
+
+    def _update_slider(self, slider: Slider, shown: SliderState) -> None:
+        changes = {key: value for key, value in _slider_params(shown).items() if getattr(slider, key) != value}
+        if not changes:
+            return
         self.showing = True
         try:
-            for name in sliders.keys() & known.keys():
-                wanted = _slider_params(sliders[name])
-                slider = known[name]
-                if changes := {key: value for key, value in wanted.items() if getattr(slider, key) != value}:
-                    slider.param.update(changes)
+            slider.param.update(changes)
         finally:
             self.showing = False
-        if new:
-            self.sliders = [*self.sliders, *new]
-        self._send_msg(frame)
-        self.after_frame()
 
     def _new_slider(self, name: str, shown: SliderState) -> Slider:
         inline = [":host, div { display: contents; }"]
@@ -109,7 +113,7 @@ class Page(Unthemed):
 
     def _propose(self, name: str, change: param.parameterized.Event) -> None:
         if not self.showing:
-            self.session.perform("edit", name=name, value=change.new)
+            self.session.perform("edit", name=name, value="" if change.new is None else change.new)
 
 
 def _slider_params(shown: SliderState) -> dict[str, Any]:
@@ -119,5 +123,4 @@ def _slider_params(shown: SliderState) -> dict[str, Any]:
         "start": shown.track.low,
         "end": shown.track.high,
         "step": shown.track.step,
-        "disabled": shown.disabled,
     }

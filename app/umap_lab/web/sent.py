@@ -26,6 +26,8 @@ class Sent:
                 "address": screen.address,
                 "link": screen.link,
                 "moment": screen.moment,
+                # A vote locks every slider of a class at once. Through their models, that doubles its cost.
+                "locked": " ".join(name for name, slider in screen.sliders.items() if slider.disabled),
                 **emptied,
                 **{f"region:{name}": html for name, html in screen.regions.items()},
                 **{f"store:{key}": value for key, value in screen.stored.items()},

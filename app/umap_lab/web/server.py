@@ -33,7 +33,7 @@ from umap_lab.teaching.templates import render
 from umap_lab.web import static
 from umap_lab.web.component import Page, bundle_text
 from umap_lab.web.housekeeping import keep_house
-from umap_lab.web.session import Session
+from umap_lab.web.session import Session, threads
 from umap_lab.web.sockets import BoundedServer, Connections
 
 LARGEST_MESSAGE = 12 * 2**20  # All of a browser's storage, escaped as JSON. An upload comes in pieces.
@@ -158,6 +158,7 @@ def serve(
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
         housekeeping = asyncio.create_task(keep_house())
         ready()
+        threads.submit(_draw_first_page, site)  # It is done by the time that a browser has started.
         try:
             await stop.wait()
         finally:
@@ -171,6 +172,10 @@ def serve(
     # Idle BLAS threads spin, on cores that the pages need.
     with threadpool_limits(1), suppress(KeyboardInterrupt):
         asyncio.run(run())
+
+
+def _draw_first_page(site: Site) -> None:
+    Site(site.course).open(Visit("", {})).render()
 
 
 def _warm_up(site: Site) -> None:
