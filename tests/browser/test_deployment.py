@@ -65,7 +65,7 @@ def test_a_learner_carries_on_when_their_replica_stops(new_learner, proxy, repli
     with learner.page.expect_event("load"):
         serving.kill()
     assert "Neighbors 5" in learner.settle().status
-    assert "It held" in learner.set("Neighbors", 6).text("prediction")
+    assert "prediction held" in learner.set("Neighbors", 6).text("prediction")
     assert learner.page.url == f"{proxy}?lesson=eight-points"
 
 
@@ -79,7 +79,7 @@ def test_the_lesson_works_in_a_frame_on_a_course_site(learner, server, tmp_path)
         lesson.locator(".choices button").nth(1).click()
         lesson.locator("#task").wait_for()
         lesson.get_by_role("slider", name="Neighbors").press("End")
-        expect(lesson.locator("#prediction")).to_contain_text("It held", timeout=30_000)
+        expect(lesson.locator("#prediction")).to_contain_text("prediction held", timeout=30_000)
         learner.page.reload()
         expect(lesson.get_by_role("status")).to_contain_text("Neighbors 6", timeout=30_000)
         site.shutdown()

@@ -1,20 +1,16 @@
 """What a learner has done outlasts whatever happens to the page."""
 
+from playwright.sync_api import expect
+
 from serving import Server
 
 LESSON = "?lesson=eight-points"
 
 
 def midway(learner):
-    return (
-        learner.open(LESSON)
-        .choose(1)
-        .set("Neighbors", 6)
-        .choose(2)
-        .click("Next:")
-        .choose(0)
-        .set("Min distance", 0.4)
-    )
+    learner.open(LESSON).choose(1).set("Neighbors", 6).choose(1)
+    learner.page.locator("#guide [data-do=go].primary").click()
+    return learner.settle().choose(0).set("Min distance", 0.4)
 
 
 def shown(learner):
@@ -24,7 +20,7 @@ def shown(learner):
 def test_a_reload_a_drop_and_a_restart_return_to_the_same_place(new_learner):
     with Server() as own:
         learner, lines = new_learner(own.url), []
-        learner.page.route_web_socket("**/ws", lambda line: (line.connect_to_server(), lines.append(line)))
+        learner.page.route_web_socket("**/ws*", lambda line: (line.connect_to_server(), lines.append(line)))
         before = shown(midway(learner))
         assert shown(learner.open(LESSON)) == before
         with learner.page.expect_event("load"):
@@ -35,7 +31,7 @@ def test_a_reload_a_drop_and_a_restart_return_to_the_same_place(new_learner):
         with learner.page.expect_event("load", timeout=60_000):
             own.start()
         assert shown(learner) == before
-        assert "1 of 4 finished" in learner.click("Lessons", "link").text("page")
+        assert "1 of 4" in learner.click("Course", "link").text("page")
     learner.complaints[:] = [text for text in learner.complaints if "ERR_CONNECTION" not in text]
 
 
@@ -52,7 +48,7 @@ def test_an_older_tab_does_not_write_over_newer_progress(learner):
     midway(learner)
     learner.page = older
     older.locator("h1").click()
-    older.get_by_text("Experiment 2 of 3").wait_for()
+    expect(older.get_by_role("status")).to_contain_text("Min distance 0.4", timeout=30_000)
     assert "Min distance 0.4" in learner.open(LESSON).status
 
 
@@ -60,10 +56,10 @@ def test_blocked_storage_gets_a_message_and_the_lesson_works(learner):
     block = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('Denied'); } })"
     learner.page.add_init_script(block)
     learner.open(LESSON).page.get_by_text("storage is blocked or full").wait_for()
-    assert "It held" in learner.choose(1).set("Neighbors", 6).text("prediction")
+    assert "prediction held" in learner.choose(1).set("Neighbors", 6).text("prediction")
 
 
 def test_corrupt_storage_gets_a_message(learner):
     learner.open(LESSON).page.evaluate("localStorage['umap-lab:lesson:eight-points'] = '\\ud800{<b>'")
     assert "could not be read" in learner.open(LESSON).message
-    assert "Experiment 1 of 3" in learner.text("guide")
+    assert learner.page.locator("[data-do=predict]").count()
