@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
+from markupsafe import Markup
+
 from umap_lab.data.notation import short
 from umap_lab.figures.drawing import Drawing, unmarked
 from umap_lab.figures.points import map_of
 from umap_lab.lab.needs import MANY_POINTS, UMAP
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
-from umap_lab.pages.parts import empty, plot, remark, stack
+from umap_lab.pages.parts import empty, plot, stack
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
 from umap_lab.pages.views.pictures import key
 from umap_lab.pages.views.registry import view
 
+HEADING = Markup('<p class="remark">{}</p>')
 DOT_SHRINK = 1.7  # A small map needs small dots, or they hide its shape.
 
 
@@ -36,10 +39,12 @@ def settings_grid(scene: Scene) -> Part:
     across, down = (sorted(set(values)) for values in zip(*drawings, strict=True))
     names = {place: f"grid-{number}" for number, place in enumerate(drawings)}
 
-    rows = [stack(remark(""), *(remark(f"Neighbors {k}") for k in across), kind="grid-heading")]
+    rows = [
+        stack(HEADING.format(""), *(HEADING.format(f"Neighbors {k}") for k in across), kind="grid-heading")
+    ]
     for min_dist in down:
         places = [(k, min_dist) for k in across]
         cells = (stack(plot(names[place], drawings[place]) if place in drawings else "") for place in places)
-        rows.append(stack(remark(f"Min distance {short(min_dist)}"), *cells, kind="grid-row"))
+        rows.append(stack(HEADING.format(f"Min distance {short(min_dist)}"), *cells, kind="grid-row"))
     first = next(iter(drawings))
     return stack(stack(*rows, kind="panels settings-grid"), key(names[first], drawings[first]))
