@@ -69,6 +69,8 @@ def test_a_free_answer_is_shown_as_it_was_typed(kinds):
     do(page, "press", button=0)
     do(page, "write", text="<b>{now.loss}</b> *so*")
     assert "&lt;b&gt;{now.loss}&lt;/b&gt; *so*" in page.render().regions["guide"]
+    do(page, "go", step="free")
+    assert 'data-do="start_over" data-confirm' in page.render().regions["guide"]
 
 
 def test_an_image_travels_in_the_page_but_not_in_the_guide(kinds):

@@ -119,6 +119,11 @@ class Flow:
         return sum(self.records.get(name, BLANK).finished for name in self.lesson.experiments)
 
     @property
+    def has_written(self) -> bool:
+        steps = self.lesson.steps.values()
+        return any(step.write and self.records.get(step.id, BLANK).explanation for step in steps)
+
+    @property
     def next_place(self) -> str:
         places = list(self.lesson.steps)
         return places[min(places.index(self.place) + 1, len(places) - 1)]
