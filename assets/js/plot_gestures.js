@@ -3,6 +3,7 @@ import { rowsInside } from "./plot_geometry.js";
 
 const TURN = 1 / 110; // radians for each pixel
 const ON_A_DOT = 6; // Where a tap draws, it picks only within this many pixels.
+const EDGE = 10; // pixels between a dragged dot and the edge of the frame, at least
 const FINGER = 26; // pixels within which a finger finds a dot
 
 export function listenToPointer(view, acts) {
@@ -75,12 +76,25 @@ export function listenToPointer(view, acts) {
     tap(event);
   });
 
-  plot.on_event("pan", ({ delta_x: x, delta_y: y }) => {
+  // The tool lets go of its handle while the pointer is outside the frame. The dot then keeps to the edge.
+  function moveDot(event) {
+    const [{ data }, { eye }, pointer] = [sources.handles, view, pixelOf(event)];
+    const within = (value, length) => Math.min(length - EDGE, Math.max(EDGE, value));
+    const isOutside = pointer.x !== within(pointer.x, eye.width) || pointer.y !== within(pointer.y, eye.height);
+    if (isOutside || gesture.wasOutside) {
+      const { x, y } = eye.place(within(pointer.x, eye.width), within(pointer.y, eye.height));
+      [data.x[0], data.y[0]] = [x, y];
+    }
+    gesture.wasOutside = isOutside;
+    acts.drag(view, { row: gesture.row, x: data.x[0], y: data.y[0], isUnderHand: true });
+  }
+
+  plot.on_event("pan", (event) => {
+    const { delta_x: x, delta_y: y } = event;
     gesture.isMoving = true;
     if (gesture.tool === "turn") view.turnBy((x - gesture.moved.x) * TURN, (y - gesture.moved.y) * TURN);
     gesture.moved = { x, y };
-    const { data } = sources.handles;
-    if (gesture.tool === "drag") acts.drag(view, { row: gesture.row, x: data.x[0], y: data.y[0], isUnderHand: true });
+    if (gesture.tool === "drag") moveDot(event);
   });
   plot.on_event("panend", () => {
     gesture.isMoving = false;

@@ -82,6 +82,9 @@ def test_a_dragged_dot_moves_alone_in_a_frame_that_keeps_still(learner):
     assert plot.pixels == pytest.approx(wanted, abs=1)
     assert learner.axe() == []
 
+    plot.stroke(wanted[2], (wanted[2][0], 2))
+    assert plot.pixels[2, 1] == pytest.approx(plot.surface.bounding_box()["y"] + 10, abs=1)
+
 
 def test_a_finger_drags_a_dot_and_two_fingers_zoom(new_learner):
     learner = new_learner(size=PHONE, has_touch=True, is_mobile=True).open("?lesson=by-hand")

@@ -56,6 +56,7 @@ def test_names_on_a_fitted_map_neither_meet_nor_leave_the_picture(min_dist, size
 def test_thirty_labels_each_keep_a_style_and_a_place_in_the_key():
     drawing = map_of(labelled(tuple(f"<kind & {n % 30}>" for n in range(90))))
     assert len({(entry.color, entry.marker) for entry in drawing.key.entries}) == 30
+    assert [entry.name for entry in drawing.key.entries] == [f"<kind & {n}>" for n in range(30)]
     file = poster([Panel(drawing)], with_caption=True)
     words = {text.text: float(text.get("x")) for text in texts(file)}
     width = float(ElementTree.fromstring(str(file)).get("width"))

@@ -1,5 +1,6 @@
 """How points are colored, and the key to it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -68,14 +69,25 @@ def by_label(label_of: Indices, names: list[str], title: str, usual: Sequence[st
     """
     if not names:
         return Coloring(np.zeros(len(label_of), dtype=int), [(SOURCE, "circle")], Key())
-    order = {name: n for n, name in enumerate(dict.fromkeys([*usual, *names]))}
+    order = {
+        name: n
+        for n, name in enumerate(
+            dict.fromkeys([*sorted(usual, key=_naturally), *sorted(names, key=_naturally)])
+        )
+    }
     styles = [NO_VALUE, *(class_style(order[name]) for name in names)]
-    entries = [Entry(name, *styles[n], style=n) for n, name in enumerate(names[:MOST_ENTRIES], 1)]
+    listed = sorted(enumerate(names, 1), key=lambda numbered: order[numbered[1]])[:MOST_ENTRIES]
+    entries = [Entry(name, *styles[n], style=n) for n, name in listed]
     if len(names) > MOST_ENTRIES:
         entries.append(Entry(f"and {len(names) - MOST_ENTRIES:,} more labels", FAINT, hollow=True))
     if (label_of < 0).any():
         entries.append(Entry("no label", *NO_VALUE, style=0))
     return Coloring(label_of + 1, styles, Key(title, tuple(entries)))
+
+
+def _naturally(name: str) -> str:
+    """Sorts cluster 2 before cluster 10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name)
 
 
 def _by_number(values: Floats, title: str, span: Span | None, missing: str) -> Coloring:
@@ -87,8 +99,8 @@ def _by_number(values: Floats, title: str, span: Span | None, missing: str) -> C
         return Coloring(style, styles, Key(title, entries))
 
     least, most = values[known].min(), values[known].max()
-    low = np.quantile(values[known], EXTREME, method="lower")
-    high = np.quantile(values[known], 1 - EXTREME, method="higher")
+    low = float(np.quantile(values[known], EXTREME, method="lower"))
+    high = float(np.quantile(values[known], 1 - EXTREME, method="higher"))
     if span or low == high:
         low, high = span or (least, most)
     share = (values[known].clip(low, high) - low) / (high - low or 1)

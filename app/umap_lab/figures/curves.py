@@ -175,7 +175,7 @@ def pair_loss_curve(w: float, q: float, loss: float) -> Drawing:
 
 
 def line_search_curve(s: Snapshot) -> Drawing:
-    before = float(s.run.losses[s.frame - 1])
+    before = lowered_losses(s)[s.frame - 1]
     trials, changes = range(1, len(s.line_search) + 1), [loss - before for _, loss in s.line_search]
     drawing = Drawing(
         "How much each rate tried would change the loss",

@@ -70,6 +70,7 @@ class Label:
     gap: float = 8  # Pixels kept clear round the place; the label takes the least crowded side.
     row: int | None = None
     inspects: bool = False
+    side: tuple[float, float] | None = None  # Right and down, such as (0, 1), if it must stand on one side
 
 
 @dataclass(eq=False)

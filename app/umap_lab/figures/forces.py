@@ -11,7 +11,7 @@ from umap_lab.lab.quantities.by_hand import worst_pair
 from umap_lab.lab.snapshot import Row, Snapshot
 
 PULL, PUSH = class_style(3)[0], class_style(8)[0]  # Blue and red, which neither group of the eight points has
-TABLE = (2.6, 2.3)  # Dots that are placed by hand have at least this much room on each side of the middle.
+TABLE = (3.2, 2.6)  # Dots that are placed by hand have at least this much room on each side of the middle.
 WEAKEST, MIDDLING = 0.03, 1.5  # No arrow shows a force under the first; the second gets half the longest.
 KEY = (Entry("pull", PULL, "square"), Entry("push", PUSH, "square"))
 

@@ -113,7 +113,7 @@ class Frame:
 
 class Placed(NamedTuple):
     label: Label
-    side: list[float]  # One of `SIDES`
+    side: list[float]  # Right and down
     middle: list[float]  # In pixels
     is_clear: bool  # Whether it is inside the frame and on no other label
 
@@ -132,13 +132,14 @@ def place_labels(drawing: Drawing, labels: list[Label], frame: Frame, font: floa
     placed, corner = [], np.array([frame.width, frame.height])
     for label in labels:
         at, half = frame.pixels(label.x, label.y), np.array([LETTER_WIDTH * len(label.text), 1]) * font / 2
-        options = at + SIDES * (label.gap + half)
+        sides = np.array([label.side]) if label.side else SIDES
+        options = at + sides * (label.gap + half)
         covers = (np.abs(options[:, None] - middles) < half + halves).all(axis=2)
         outside = ((options < half) | (options > corner - half)).any(axis=1)
-        faces_away = SIDES @ _away(at, dot_places) if drawing.equal else 0
+        faces_away = sides @ _away(at, dot_places) if drawing.equal else 0
         best = int(np.argmin(covers @ costs + OUTSIDE * outside - faces_away))
         is_clear = not outside[best] and not covers[best, costs == LABEL].any()
-        placed.append(Placed(label, SIDES[best].tolist(), options[best].tolist(), is_clear))
+        placed.append(Placed(label, sides[best].tolist(), options[best].tolist(), is_clear))
         middles, halves = np.vstack([middles, options[best]]), np.vstack([halves, half + 1])
         costs = np.append(costs, LABEL)
     return placed

@@ -46,7 +46,7 @@ def _bars(description: str, bars: list[tuple[str, float]], span: float = 0) -> D
     )
     for n, (name, value) in enumerate(bars):
         drawing.lines.append(Line([0, value], [-n, -n], color=SOURCE, width=10))
-        drawing.labels.append(Label(value, -n, text=name, gap=4))
+        drawing.labels.append(Label(value, -n, text=name, gap=4, side=(1, 0)))
     return drawing
 
 

@@ -60,7 +60,7 @@ def source_graph(s: Snapshot, marked: Marked = (), edges: bool = True) -> Drawin
     elif edges and s.marks_shown:
         drawing.lines += _spokes(s, places)
     if len(set(marked)) == 2:
-        drawing.lines.insert(0, band(places, *marked[:2]))
+        drawing.lines.insert(0, band(places, marked[0], marked[1]))
     _add_points(drawing, s, places, marked)
     if edges and drawing.cloud and needs.FLAT(s.settings):
         drawing.description += f" and their {s.graph.edges:,} edges"
@@ -79,7 +79,7 @@ def map_of(s: Snapshot, marked: Marked = (), spokes: bool = True, label_all: boo
         plays="positions" if is_fitted else "",
     )
     if len(set(marked)) == 2:
-        drawing.lines.append(band(places, *marked[:2]))
+        drawing.lines.append(band(places, marked[0], marked[1]))
     _add_points(drawing, s, places, marked, label_all)
     if spokes and s.marks_shown:
         _add_neighborhood(drawing, s)
@@ -147,7 +147,7 @@ def band(places: Floats, first: int, second: int, color: str = ACCENT) -> Line:
 
 
 def at(places: Floats, row: int) -> tuple[float, float, float]:
-    x, y, z, *_ = *places[row].tolist(), 0.0, 0.0
+    x, y, z = [*places[row].tolist(), 0.0, 0.0][:3]
     return x, y, z
 
 

@@ -9,8 +9,6 @@ from bokeh.embed import json_item
 from bokeh.models import (
     BasicTicker,
     ColumnDataSource,
-    Glyph,
-    GlyphRenderer,
     Grid,
     HoverTool,
     ImageRGBA,
@@ -26,6 +24,8 @@ from bokeh.models import (
     Text,
     WheelZoomTool,
 )
+from bokeh.models.glyph import Glyph
+from bokeh.models.renderers import GlyphRenderer
 
 from umap_lab.data.dataset import SPRITES_PER_ROW
 from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, PALE, PAPER, SOURCE
@@ -81,7 +81,7 @@ def _empty_plot() -> Plot:
     cloud.level = "image"
     # The browser makes its pictures as arrays of the same kind as this one.
     one_pixel = [np.zeros((1, 1), dtype=np.uint32)]
-    cloud.data_source.data = {"x": [0], "y": [0], "dw": [0], "dh": [0], "image": one_pixel}  # type: ignore[attr-defined]
+    cloud.data_source.data = {"x": [0], "y": [0], "dw": [0], "dh": [0], "image": one_pixel}
 
     lines = MultiLine(xs="x", ys="y", line_color="color", line_width="width", line_dash=field("dash"))
     lines.line_join = "round"

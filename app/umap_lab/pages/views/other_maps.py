@@ -8,6 +8,7 @@ from umap_lab.figures.coloring import coloring_of
 from umap_lab.figures.drawing import Drawing, unmarked
 from umap_lab.figures.points import map_of
 from umap_lab.lab import verdicts
+from umap_lab.lab.colors import color_options
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.parts import plot, remark, stack
@@ -24,7 +25,7 @@ def _beside(scene: Scene, other: Snapshot) -> Drawing:
     same_data = settings.original is scene.settings.original
     same_points = same_data and other.ids == scene.snapshot.ids
     if same_data and view.point in other.ids:
-        color = view.color if view.color in settings.allowed("color").labels else settings.view.color
+        color = view.color if view.color in color_options(settings).labels else settings.view.color
         rows = {"selection": view.selection, "rival": view.rival} if same_points else {}
         other = Snapshot(settings.replaced(point=view.point, marks=view.marks, color=color, **rows))
     drawing = map_of(other, spokes=FEW_POINTS(settings) and not scene.hides("edges", "w"))
