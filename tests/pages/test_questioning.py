@@ -144,3 +144,9 @@ def test_the_command_writes_one_file_that_needs_no_other(tmp_path):
     assert html.count('class="figure"') == 9
     assert not re.search(r"\b(src|href)=|url\(", html)
     assert main(["report", files[0], "--map", files[1], "-o", files[1]]) != 0
+
+
+def test_both_islands_of_b_cells_together_are_named_by_the_genes_that_they_have():
+    lab = asking("data=blood-cells&method=given")
+    do(lab, "select_label", label=1)
+    assert re.search("95 points selected.*CD79A.*CD79B.*MS4A1.*FCER1G", text(lab, "guide"))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from umap_lab.core import quality
 from umap_lab.core.checks import stability
-from umap_lab.core.checks.features import effect_sizes, largest, profile
+from umap_lab.core.checks.features import effect_sizes, most_telling, profile
 from umap_lab.core.checks.islands import find_islands, map_width
 from umap_lab.core.checks.links import Links, find_links, weigh_island
 from umap_lab.core.distances import Metric
@@ -190,7 +190,7 @@ def _feature_table(dataset: Dataset, island: Indices) -> pd.DataFrame:
             break
         here, elsewhere = (profile(named.values, np.flatnonzero(side)) for side in (inside, ~inside))
         effects = effect_sizes(here, elsewhere)
-        for f in largest(np.abs(effects), FEATURES_EACH):
+        for f in most_telling(effects, FEATURES_EACH):
             rows.append((number + 1, named.names[f], effects[f], here.mean[f], elsewhere.mean[f]))
     return pd.DataFrame(rows, columns=["island", "feature", "effect_size", "mean", "mean_elsewhere"])
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from umap_lab.core.checks.features import effect_sizes, profile
+from umap_lab.core.checks.features import LARGE_EFFECT, effect_sizes, profile
 from umap_lab.core.checks.links import FEWEST_POINTS
 from umap_lab.core.types import Flags, Indices
 from umap_lab.data.dataset import Column, Dataset, is_text
 
-LARGE_EFFECT = 0.8  # Cohen's "large"
 LARGE_EXCESS = 0.4  # One value's share of the group, less its share of the others
 
 

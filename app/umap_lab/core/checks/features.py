@@ -8,6 +8,7 @@ from umap_lab.core.types import Floats, Indices, Points
 
 MOST_VALUES = 2_000_000  # A group that stores more is described by a sample of its rows.
 FEWEST_SAMPLED = 200  # rows, however wide the table
+LARGE_EFFECT = 0.8  # By Cohen's convention
 LARGEST_EFFECT = 100.0  # A feature that is constant on each side would otherwise have an infinite effect.
 
 
@@ -53,6 +54,16 @@ def largest(values: Floats, count: int) -> list[int]:
     """Where the largest positive values are, the largest first."""
     order = np.argsort(-values, kind="stable")[:count]
     return order[values[order] > 0].tolist()
+
+
+def most_telling(effects: Floats, count: int) -> list[int]:
+    """The features to name. People know a group by what it has, so large gains come before any lack.
+
+    The last place is always left for the largest remaining effect, of either sign.
+    """
+    gains = largest(np.where(effects >= LARGE_EFFECT, effects, 0), count - 1)
+    others = [feature for feature in largest(np.abs(effects), count) if feature not in gains]
+    return [*gains, *others][:count]
 
 
 def shares_of_distance(first: Floats, second: Floats, power: int = 2) -> Floats:

@@ -30,7 +30,7 @@ def _bars(s: Snapshot, wanted: str, given: str, top: float) -> Drawing:
         for name, x, color in ((wanted, place - SHIFT, GREY), (given, place + SHIFT, ACCENT)):
             _, height = look_up(s, Ref(name, (row.i, j)))
             drawing.lines.append(Line([x, x], [0, height], color=color, width=BAR_WIDTH))
-        drawing.labels.append(Label(place, 0, text=s.ids[j], color=GREY))
+        drawing.labels.append(Label(place, 0, text=s.ids[j], color=GREY, side=(0, 1)))
     return drawing
 
 

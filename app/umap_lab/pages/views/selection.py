@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
-from umap_lab.core.checks.features import largest
+from umap_lab.core.checks.features import largest, most_telling
 from umap_lab.data.dataset import Dataset
 from umap_lab.figures.sprites import picture_html
 from umap_lab.lab.contrast import differing_columns
@@ -78,7 +78,7 @@ def _answer(scene: Scene, part: str = "") -> Part:
 
 def _contrasts(chosen: Group) -> list[Contrast]:
     names, contrasts = chosen.dataset.named_features.names, []
-    for g in largest(np.abs(chosen.effects), MOST_FEATURES):
+    for g in most_telling(chosen.effects, MOST_FEATURES):
         sides = chosen.profile, chosen.others_profile
         if chosen.dataset.measured:
             bars = np.array([[0, side.present[g]] for side in sides])
