@@ -4,14 +4,16 @@ import json
 import os
 import re
 import subprocess
-import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from learner import Learner
+from serving import COMMAND
 
+PYTHON = Path(COMMAND).with_name("python")
 SLOWLY = {"timeout": 120_000}
 # Two groups, with a map that has rows 0 to 39 on its left
 DATA = """
@@ -43,7 +45,7 @@ def serving(folder, *arguments):
     )
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(
-        [sys.executable, "-u", *arguments], cwd=folder, env=os.environ | homes, **output
+        [PYTHON, "-u", *arguments], cwd=folder, env=os.environ | homes, **output
     ) as process:
         try:
             said = ""

@@ -1,4 +1,7 @@
-"""The page as a Panel component, and its sliders. It is the same on our server as in a notebook."""
+"""The page as a Panel component, and its sliders. It is the same on our server as in a notebook.
+
+The names with an underscore are those by which Panel lets a subclass declare its script and exchange messages.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -38,14 +41,7 @@ def styles() -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
-class Unthemed(JSComponent):
-    """A component with no styles but its own. Panel's would style nothing here, and be asked of a CDN."""
-
-    def _get_properties(self, doc: Any) -> dict[str, Any]:
-        return super()._get_properties(doc) | {"stylesheets": self.stylesheets}
-
-
-class Slider(Unthemed, WidgetBase):
+class Slider(JSComponent, WidgetBase):
     """A range input with a number field beside it. Panel's own sliders have no accessible name.
 
     Setting `value`, here or in the browser, proposes an edit. If the session refuses, the value goes back.
@@ -60,7 +56,7 @@ class Slider(Unthemed, WidgetBase):
     step = param.Number()
 
 
-class Page(Unthemed):
+class Page(JSComponent):
     """Carries each action to its session, and each frame back."""
 
     _esm = (SCRIPTS / "component.js").read_text(encoding="utf-8")
