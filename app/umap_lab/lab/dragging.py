@@ -31,10 +31,10 @@ def drawn(s: "Snapshot", x: float, y: float) -> Settings:
 
 
 def _in_own_units(s: "Snapshot", x: float, y: float) -> tuple[float, ...]:
-    source = s.settings.source
-    if not needs.FLAT(s.settings) or source.principal_components:
-        raise InputError(f"This needs {needs.FLAT.words}, and no principal components.")
-    place, points = np.array([x, y]), s.dataset.points
+    source, features = s.settings.source, len(s.dataset.features)
+    if not needs.EDITABLE(s.settings) or features > 2 or source.principal_components:
+        raise InputError("This needs small data with one or two features, and no principal components.")
+    place, points = np.array([x, y])[:features], s.dataset.points  # On a line, only x counts.
     if source.standardize == "yes":
         place = points.mean(axis=0) + place * points.std(axis=0)
     # No hand is steadier than a ten-thousandth of the picture, and further digits only lengthen links.

@@ -1,9 +1,10 @@
 """The views of one pair by itself, from its two weights to its loss."""
 
-from umap_lab.figures import curves, pictures
+from umap_lab.figures import curves, one_pair, pictures
 from umap_lab.figures.typeset import formula
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import UMAP
+from umap_lab.lab.quantities import look_up
 from umap_lab.lab.quantities.calculator import POWER, PULL, PUSH, TARGET
 from umap_lab.lab.quantities.registry import label_of
 from umap_lab.pages.controls import knobs
@@ -14,6 +15,7 @@ from umap_lab.pages.views.registry import view
 from umap_lab.teaching.glossary import with_terms
 
 CALCULATOR = ("pair_u", "pair_v", "pair_distance", "pair_q")
+USUAL_REACH = 3  # The map distance by which the curve has done most of its falling
 
 
 @view("Union", lambda scene: "with its rivals dashed", gives_away=("calc_w",))
@@ -30,6 +32,26 @@ def pair_curve(scene: Scene) -> Part:
 @view("One pair's loss", needs=(UMAP,), gives_away=("calc_w", "calc_q", "calc_loss"))
 def pair_loss(scene: Scene) -> Part:
     return plot("pair-loss", pictures.calculator_loss(scene.snapshot))
+
+
+@view("The union", lambda scene: "is the striped share of the square")
+def square(scene: Scene) -> Part:
+    scratch = scene.settings.scratch
+    return plot("square", one_pair.covered_square(scratch.pair_u, scratch.pair_v))
+
+
+@view("Two dots on a map", lambda scene: "and their membership q", needs=(UMAP,))
+def two_dots(scene: Scene) -> Part:
+    limit = scene.limit("pair_distance")
+    farthest = limit.values()[-1] if limit else USUAL_REACH
+    return plot("two-dots", one_pair.two_dots(scene.snapshot, farthest, not scene.hides("calc_q")))
+
+
+@view("One pair's loss", lambda scene: "is its two halves added", (UMAP,), gives_away=("calc_w", "calc_q"))
+def two_halves(scene: Scene) -> Part:
+    w, q = (look_up(scene.snapshot, Ref(name))[1] for name in ("calc_w", "calc_q"))
+    shows_halves = not scene.hides("calc_pull", "calc_push")
+    return plot("two-halves", one_pair.two_halves(w, q, shows_halves, not scene.hides("calc_loss")))
 
 
 def _steps(scene: Scene, caption: str, formulas: dict[str, str]) -> Part:

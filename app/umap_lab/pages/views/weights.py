@@ -5,9 +5,10 @@ import math
 from markupsafe import Markup
 
 from umap_lab.data.notation import listed
-from umap_lab.figures import curves
+from umap_lab.figures import curves, one_row
+from umap_lab.figures.drawing import Drawing
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.needs import FEW_POINTS
+from umap_lab.lab.needs import FEW_POINTS, Need
 from umap_lab.lab.quantities import look_up
 from umap_lab.lab.quantities.instruments import bracket
 from umap_lab.pages.controls import knobs, sigma_track
@@ -16,6 +17,10 @@ from umap_lab.pages.scene import HIDDEN, Scene
 from umap_lab.pages.screen import Part
 from umap_lab.pages.views.registry import view
 from umap_lab.pages.views.tables import own_facts
+
+ON_A_LINE = Need(
+    "a handful of points with one feature", lambda s: FEW_POINTS(s) and len(s.dataset.features) == 1
+)
 
 
 @view("Distances", needs=(FEW_POINTS,))
@@ -35,6 +40,36 @@ def distances(scene: Scene) -> Part:
 
 def _of_the_point(scene: Scene) -> str:
     return f"of {scene.settings.view.point}"
+
+
+def _on_the_line(scene: Scene, name: str, drawing: Drawing) -> Part:
+    """A stray tap must not swap the picture for another point's, so taps count only where a step asks."""
+    drawing.tap = "pick" if "point" in scene.controls else ""
+    if "drag-source" in scene.gestures and not scene.locked:
+        drawing.drag = "source"
+    return plot(name, drawing)
+
+
+@view("Who keeps whom", lambda scene: "each point has a lane of its own", needs=(ON_A_LINE,))
+def lanes(scene: Scene) -> Part:
+    s = scene.snapshot
+    untold = {ref.args[0] for ref in scene.hidden if isinstance(ref, Ref) and ref.name == "u"}
+    if scene.hidden & {"u", "edges"}:
+        untold = set(range(len(s.ids)))
+    return _on_the_line(scene, "lanes", one_row.lanes(s, untold))
+
+
+@view("Weights", lambda scene: f"that {scene.settings.view.point} gives", (ON_A_LINE,), gives_away=("rho",))
+def hill(scene: Scene) -> Part:
+    row = scene.snapshot.row(scene.snapshot.inspected)
+    drawing = one_row.hill(row, not scene.hides("sigma"), not scene.hides("u", "trial_u"))
+    return _on_the_line(scene, "hill", drawing)
+
+
+@view("Row sum", lambda scene: f"{scene.settings.view.point}'s weights, stacked", gives_away=("target",))
+def tower(scene: Scene) -> Part:
+    row = scene.snapshot.row(scene.snapshot.inspected)
+    return plot("tower", one_row.tower(row, not scene.hides("u", "trial_u", "row_sum", "trial_sum")))
 
 
 @view("Weights by distance", _of_the_point, gives_away=("rho", "u", "trial_u"))
@@ -98,6 +133,12 @@ def _trials_shown(scene: Scene) -> int | None:
         limit = scene.limit("trials")
         return limit.values()[0] if limit else 1
     return scene.settings.scratch.trials if "trials" in scene.controls else None
+
+
+@view("The search for σ", lambda scene: "each bar is the bracket left", gives_away=("search_sigma",))
+def narrowing(scene: Scene) -> Part:
+    row = scene.snapshot.row(scene.snapshot.inspected)
+    return plot("narrowing", one_row.narrowing(row, _trials_shown(scene) or len(row.search)))
 
 
 @view("σ search", _of_the_point, gives_away=("rho", "search_sigma", "target"))
