@@ -116,6 +116,14 @@ def test_the_target_can_be_beaten_with_a_mouse_and_the_layout_handed_over(learne
     assert float(learner.page.locator("#meter strong").inner_text()) < by_hand < 2
 
 
+def test_a_dot_that_may_not_move_goes_back_and_the_page_says_why(learner):
+    plot = Plot(learner.open("?lesson=be-the-optimizer"))
+    before = plot.pixels
+    plot.stroke(before[4], before[4] + (-80, 60))
+    assert learner.message == "In this step only P4 can be moved."
+    assert plot.pixels == pytest.approx(before, abs=1)
+
+
 def test_a_real_loop_answers_a_lasso(learner):
     plot = Plot(learner.open("?lesson=what-umap-is-for&step=digits"))
     plot.lasso(plot.pixels[1], 30)  # Row 1 is a one, and row 0 a zero.

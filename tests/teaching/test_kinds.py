@@ -79,6 +79,8 @@ def test_a_step_continues_from_the_learners_layout():
     dragged = at("drag").drag("map", 2, 3, 4)
     handed = dragged.go("hand-over")
     assert handed.settings["layout"] == dragged.settings["layout"]
+    again = handed.go("drag").drag("map", 2, 1, 1)
+    assert again.go("hand-over").settings["layout"] == again.settings["layout"]
     finished = handed.press(handed.step.buttons[0])
     assert (finished.phase, finished.settings["iterations"]) == ("explain", 200)
     assert finished.reset().settings == handed.settings

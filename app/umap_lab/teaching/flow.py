@@ -214,8 +214,9 @@ class Flow:
         return replace(flow, left=self._all_settings())._arrive(place)
 
     def _all_settings(self) -> dict[str, Written]:
-        changes = written(self.lesson.runs[self.step.start], self.settings)
-        return {**self.left, self.place: changes} if changes else dict(self.left)
+        if self.settings == self.start:  # A step that continues another then goes on following it.
+            return dict(self.left)
+        return {**self.left, self.place: written(self.lesson.runs[self.step.start], self.settings)}
 
     def _arrive(self, place: str) -> Self:
         left = dict(self.left)
