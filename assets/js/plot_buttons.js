@@ -75,6 +75,7 @@ export function addButtons(view, acts, shownViews) {
     const length = power * [5, 2, 1].find((times) => times * power <= longest || times === 1);
     const words = `${Number(length.toPrecision(1))} unit${length === 1 ? "" : "s"}`;
     if (ruler.textContent !== words) ruler.textContent = words;
+    ruler.style.marginLeft = `${view.covered}px`;
     ruler.style.setProperty("--length", `${Math.round(length / view.eye.across)}px`);
   });
 }

@@ -1,12 +1,13 @@
 // Where things are on a plot. Places come as one array, x and y for each point in turn.
 
 // A camera is the place at the middle of the frame, and the units for each pixel across and up.
-export function cameraOn([left, right, bottom, top], { width, height }, equal, margin) {
+// The box keeps clear of the part on the left that is `covered`.
+export function cameraOn([left, right, bottom, top], { width, height, covered = 0 }, equal, margin) {
   const [x, y] = [left / 2 + right / 2, bottom / 2 + top / 2];
-  let across = Math.max(right - left, 1e-9 * Math.abs(x)) / Math.max(16, width - 2 * margin);
+  let across = Math.max(right - left, 1e-9 * Math.abs(x)) / Math.max(16, width - covered - 2 * margin);
   let up = Math.max(top - bottom, 1e-9 * Math.abs(y)) / Math.max(16, height - 2 * margin);
   if (equal) across = up = Math.max(across, up);
-  return { x, y, across: across || 0.02, up: up || 0.02 };
+  return { x: x - (across * covered) / 2, y, across: across || 0.02, up: up || 0.02 };
 }
 
 export function lens(camera, { width, height }) {

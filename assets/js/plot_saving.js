@@ -1,6 +1,8 @@
 // Save a plot for slides. The server writes the SVG of what is in view, and the browser makes a PNG of that.
+import { cameraOn, lens, pointAt } from "./plot_geometry.js";
 
 const PNG_SCALE = 2;
+const MARGIN = 30; // pixels
 const MENU = (icon) => `
   <summary aria-label="Save this picture" title="Save this picture">${icon}</summary>
   <div class="plot-menu">
@@ -10,8 +12,14 @@ const MENU = (icon) => `
     <div><button type="button" value="svg">Save SVG</button><button type="button" value="png">Save PNG</button></div>
   </div>`;
 
-function asSeen({ name, eye, turn, large, pixels, element }) {
-  const isInView = (row) => pixels[2 * row] >= 0 && pixels[2 * row] <= eye.width && pixels[2 * row + 1] >= 0 && pixels[2 * row + 1] <= eye.height;
+function asSeen({ name, eye: liveEye, drawing, flat, standIn, turn, large, element }) {
+  // In the middle of a morph or of Play, it is the plot's own drawing that is saved.
+  const eye = standIn ? lens(cameraOn(flat.box, liveEye, drawing.equal, MARGIN), liveEye) : liveEye;
+  const [left, right, bottom, top] = eye.shown;
+  const isInView = (row) => {
+    const { x, y } = pointAt(flat.places, row);
+    return x >= left && x <= right && y >= bottom && y <= top;
+  };
   const pictures = large ? { pictures: large.rows.filter(isInView), picture_size: large.size } : {};
   const heading = element.closest(".panels > *, .pane")?.querySelector("h2, .remark");
   const note = heading?.querySelector("small")?.textContent ?? "";

@@ -15,6 +15,7 @@ const REACH = 16; // pixels within which the pointer finds a dot
 export class PlotView extends EventTarget {
   parts = {}; // By kind: the drawing as `plot`, and the arrays of its cloud
   pictures = null;
+  covered = null; // See `#coveredByKey`; measured again after each change of layout
   outdated = true;
   camera = null; // Set once the learner has zoomed, panned or moved a dot
   standIn = null; // Places that show in place of the drawing's: a moment of playback, or another map
@@ -77,6 +78,7 @@ export class PlotView extends EventTarget {
     this.outdated = true;
     if (kind !== "plot" && kind !== "places") return;
     this.#flat = null;
+    this.covered = null;
     this.glideFor(this.drawing?.cloud ? GLIDE.cloud : GLIDE.dots);
     if (kind !== "plot" || !before) return;
     if (before.rows_of !== part.rows_of && !part.drag) this.pixels = new Float32Array();
@@ -142,7 +144,10 @@ export class PlotView extends EventTarget {
       if (this.isShown) throw error;
       return;
     }
-    this.canvas.onResize(() => this.redraw());
+    this.canvas.onResize(() => {
+      this.covered = null;
+      this.redraw();
+    });
     this.canvas.onMove(([left, right, bottom, top]) => {
       const units = (right - left) / this.eye.width;
       this.#glide.stop();
@@ -157,7 +162,8 @@ export class PlotView extends EventTarget {
     this.building ??= this.#build();
     if (!this.canvas || !this.isShown) return;
     const { drawing, canvas } = this;
-    const frame = canvas.frame;
+    this.covered ??= this.#coveredByKey();
+    const frame = { ...canvas.frame, covered: Math.max(0, this.covered - canvas.frame.left) };
     if (!frame.width || !frame.height) {
       this.outdated = this.element.offsetHeight > 0; // Bokeh is still laying it out, unless it is hidden.
       return;
@@ -184,6 +190,13 @@ export class PlotView extends EventTarget {
     canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));
     this.outdated = false;
     this.dispatchEvent(new Event("drawn"));
+  }
+
+  // How many pixels of the left side lie under the key
+  #coveredByKey() {
+    const key = this.element.parentNode.parentNode?.querySelector(":scope > .key")?.getBoundingClientRect();
+    const own = key && this.element.getBoundingClientRect();
+    return key && key.top < own.bottom - 1 ? key.right - own.left : 0;
   }
 
   #marks() {

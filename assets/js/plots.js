@@ -5,11 +5,10 @@ import { addButtons } from "./plot_buttons.js";
 import { showFitsAsTheyRun } from "./plot_fitting.js";
 import { listenToPointer } from "./plot_gestures.js";
 import { keysOf, listenToKeys, placeHandles } from "./plot_keys.js";
+import { listenToLinks } from "./plot_links.js";
 import { Pictures } from "./plot_pictures.js";
 import { createPointing } from "./plot_pointing.js";
 import { PlotView } from "./plot_view.js";
-
-const MORPH = 2200; // milliseconds
 
 export function createPlots(lab) {
   const views = new Map();
@@ -112,7 +111,6 @@ export function createPlots(lab) {
     view.take(kind, value && READERS[kind](value));
     if (kind === "plot") introduce(view, before);
     if (kind === "points") loadPictures(view, view.parts.points);
-    if (kind === "places" || (kind === "plot" && String(before?.box) !== String(value.box))) endMorph(view);
   });
 
   // The server has answered every gesture, so its own drawing takes over.
@@ -127,45 +125,11 @@ export function createPlots(lab) {
   }
   lab.on("settled", catchUp);
 
+  listenToLinks(lab, views, acts);
   lab.on("shown", () => {
     playback.follow();
     for (const view of shownViews()) if (view.outdated) view.draw();
     pointing.check();
-  });
-
-  function endMorph(view) {
-    if (!view.standIn?.isOtherMap) return;
-    view.standIn = null;
-    lab.root.querySelector(`[data-morphs="${view.name}"][aria-pressed=true]`)?.setAttribute("aria-pressed", "false");
-  }
-
-  // One map's points go to their places on the current map, and at the next press come back.
-  function morph(button) {
-    const [view, other] = [views.get(button.dataset.morphs), views.get("map")];
-    const goes = !view.standIn;
-    endMorph(view);
-    if (goes) view.standIn = { places: other.flat.places, box: other.flat.box, isOtherMap: true };
-    button.setAttribute("aria-pressed", String(goes));
-    view.camera = null;
-    view.glideFor(MORPH, "evenly");
-    view.redraw();
-  }
-
-  // A label in a key selects its points, and at the next press lets them go.
-  function selectLabel(button) {
-    const view = views.get(button.dataset.labels);
-    const { drawing, parts } = view;
-    const entry = drawing.key.entries.find((each) => each.style === Number(button.dataset.style));
-    const rows = drawing.cloud
-      ? [...parts.style.keys()].filter((row) => parts.style[row] === entry.style)
-      : drawing.dots.filter((dot) => dot.tip && dot.row != null && dot.color === entry.color && dot.marker === entry.marker).map((dot) => dot.row);
-    acts.select(view, areSameRows(rows, view.selection) ? [] : rows);
-  }
-
-  lab.root.addEventListener("click", ({ target }) => {
-    const button = target.closest("button");
-    if (button?.dataset.morphs) morph(button);
-    if (button?.dataset.labels) selectLabel(button);
   });
 
   function restyle() {

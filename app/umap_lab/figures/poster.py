@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from umap_lab.figures.drawing import GREY, INK, Dot, Drawing, Key
 from umap_lab.figures.layout import LETTER_WIDTH, Box
 from umap_lab.figures.palette import RAMP
-from umap_lab.figures.svg import FAMILY, Sheet, marker, text
+from umap_lab.figures.svg import FAMILY, Sheet, marker, text, written
 from umap_lab.lab.parts import has_control
 from umap_lab.lab.settings import SETTINGS, Role, Settings, applies
 
@@ -68,8 +68,8 @@ def poster(panels: Sequence[Panel], with_caption: bool) -> Markup:
     keys = list(dict.fromkeys(panel.drawing.key for panel in panels))
     for key in keys:
         if not any(_is_within(key, other) for other in keys if other != key):
-            written, bottom = _key(key, bottom, width)
-            parts += written
+            entries, bottom = _key(key, bottom, width)
+            parts += entries
     for line in _caption_lines(panels, width) if with_caption else ():
         parts.append(text(MARGIN, bottom + FONT, line, f'font-size="{FONT - 2}"', GREY))
         bottom += LINE - 2
@@ -79,7 +79,7 @@ def poster(panels: Sequence[Panel], with_caption: bool) -> Markup:
     )
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} {FAMILY} font-size="{FONT}">'
-        f"<title>{escape(panels[0].drawing.description)}</title>"
+        f"<title>{written(panels[0].drawing.description)}</title>"
         f'<rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
     )
 

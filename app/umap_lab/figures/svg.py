@@ -1,6 +1,7 @@
 """A drawing as SVG: for cards, print and downloads, where nothing needs to move."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -68,8 +69,13 @@ def marker(dot: Dot, x: float, y: float) -> str:
     return f'<polygon points="{corners}" {ink}/>'
 
 
+def written(words: str) -> str:
+    """Any text as XML can hold it, which has no place for control characters."""
+    return str(escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", words)))
+
+
 def text(x: float, y: float, words: str, style: str = 'text-anchor="middle"', color: str = GREY) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" fill="{color}" {style}>{escape(words)}</text>' if words else ""
+    return f'<text x="{x:.1f}" y="{y:.1f}" fill="{color}" {style}>{written(words)}</text>' if words else ""
 
 
 def image(url: str, x: float, y: float, size: float) -> str:
@@ -92,7 +98,7 @@ def svg(drawing: Drawing, width: int = 280, height: int = 110) -> Markup:
 def figure(body: str, description: str, width: int, height: int) -> Markup:
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="figure" viewBox="0 0 {width} {height}" role="img" '
-        f'aria-label="{escape(description)}" {FAMILY}>{body}</svg>'
+        f'aria-label="{written(description)}" {FAMILY}>{body}</svg>'
     )
 
 
@@ -108,7 +114,9 @@ class Sheet:
         below = font * (2.6 if drawing.x_label else 1.5) if drawing.axes else 0
         margin = 0 if shown else font * (1.8 if drawing.equal else 0.9)
         box = shown or extent(drawing)
-        self.frame = Frame.round(box, width - self.left, height - below, drawing.equal, margin)
+        self.frame = Frame.round(
+            box, max(1, width - self.left), max(1, height - below), drawing.equal, margin
+        )
 
     def body(self, pictures: Sequence[int] = (), picture_size: float = 0) -> str:
         """`pictures` are the rows of a cloud to draw as their pictures."""

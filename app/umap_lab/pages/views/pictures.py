@@ -32,6 +32,7 @@ def key(name: str, drawing: Drawing) -> Markup:
         ramp=RAMP_STOPS,
         selects=drawing.pickable,
         is_steady=bool(drawing.drag),
+        has_axes=bool(drawing.axes),
     )
 
 
