@@ -9,9 +9,10 @@ from typing import Any
 
 import orjson
 import param
-from panel.custom import Children, JSComponent
+from panel.custom import JSComponent
 from panel.io.document import hold
 from panel.io.state import state
+from panel.viewable import Children
 from panel.widgets.base import WidgetBase
 
 from umap_lab.pages.screen import SliderState

@@ -82,8 +82,7 @@ class Session:
 
     def refresh(self) -> None:
         self.outdated = True
-        if self.loop and not self.closed:
-            self.loop.call_soon_threadsafe(self._wake)
+        self._wake_after(0)
 
     def close(self) -> None:
         self.closed = True
@@ -94,7 +93,10 @@ class Session:
     def _queue(self, request: Request, delay: float) -> None:
         if len(self.waiting) < MOST_WAITING:
             self.waiting.append(request)
-        if self.loop and not self.closed:
+        self._wake_after(delay)
+
+    def _wake_after(self, delay: float) -> None:
+        if self.loop and not self.loop.is_closed():
             self.loop.call_soon_threadsafe(self.loop.call_later, delay, self._wake)
 
     def _wake(self) -> None:
