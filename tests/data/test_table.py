@@ -11,6 +11,7 @@ from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.limits import MAX_FEATURES, MAX_ROWS
 from umap_lab.data.reading import File, read_file, table_in
 from umap_lab.data.reading import read as read_files
+from umap_lab.data.table import text as text_tables
 from umap_lab.data.table.roles import find_roles
 
 HEADER = "name,kind,length,mass\n"
@@ -80,6 +81,7 @@ SAME_TABLE = {
     "last separator on data rows": HEADER + each_line("{},", BODY),
     "totals and a footnote": TABLE + "Total,,1077.35,21012\nMean,,269,5253\n\nMeasured in spring\n",
     "notes on some rows": TABLE.replace("mass", "mass,note").replace("3800", '3800,"two\nlines"'),
+    "a last column that no row has": TABLE.replace("mass", "mass,note"),
     "R row names": "kind\tlength\tmass\n" + BODY.replace(",", "\t"),
     "Markdown": "```\n| name | kind | length | mass |\n|---|:--|--:|---|\n"
     + each_line("| {} |", BODY.replace(",", " | "))
@@ -108,7 +110,7 @@ def test_the_report_says_what_was_read_as_what():
         "Cells are separated by semicolons.",
         "Line 2 is the header.",
         "Skipped line 1 above the table: “Birds”.",
-        "Skipped line 7 below the table, as totals or notes: “Total”.",
+        "Skipped line 7 below the table, as totals or notes: “Total 1 2”.",
         "The decimal mark is a comma.",
     )
     assert list(roles(text).values()) == ["id", "label", "feature", "feature", "color"]
@@ -289,6 +291,9 @@ def test_limits(monkeypatch):
     assert "more than 30,000 features" in refusal(table(3, MAX_FEATURES + 500))
     monkeypatch.setattr(limits, "MAX_FEATURES", 10)
     assert "more than 10 features" in refusal(table(3, 11))
+    monkeypatch.setattr(text_tables, "MAX_FEATURES", 10)
+    with pytest.raises(InputError, match="more than 10 features"):  # Before the columns have roles
+        table_in(File("mine", table(3, 11).encode()))
 
 
 PIECES = [

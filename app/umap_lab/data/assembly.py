@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 from scipy.sparse import hstack, issparse
 
-from umap_lab.core.types import Floats, InputError, Points, dense
+from umap_lab.core.types import Floats, InputError, dense
 from umap_lab.data import doubts
 from umap_lab.data.arrays import as_numbers
 from umap_lab.data.choices import Choices, NeedsChoice, Role, having
@@ -15,7 +15,7 @@ from umap_lab.data.limits import MAX_VALUES, check_size
 from umap_lab.data.notation import counted, listed, quoted
 from umap_lab.data.table.cells import is_missing
 from umap_lab.data.table.roles import kind_of
-from umap_lab.data.table.table import MARK_NAMES, Table, on_lines
+from umap_lab.data.table.table import Table, on_lines
 
 MOST_COLORS = 100  # More columns of numbers than this, beside principal components, are what those measure.
 
@@ -72,16 +72,12 @@ def check_limits(table: Table, roles: Mapping[str, Role]) -> None:
     matrices = [table.matrices[name] for name in names if name in table.matrices]
     columns = len(names) - len(matrices)
     features = columns + sum(len(matrix.names) for matrix in matrices)
-    stored = columns * rows + sum(_stored(matrix.values) for matrix in matrices)
+    stored = columns * rows + sum(matrix.values.size for matrix in matrices)  # Without sparse zeros
     check_size(table.name, rows, features, stored)
 
 
 def _names(names: Sequence[str]) -> str:
     return listed([quoted(name) for name in names], 8)
-
-
-def _stored(values: Points) -> int:
-    return values.size  # Of a sparse matrix, this counts only the values that it stores.
 
 
 def _matrix(table: Table, names: list[str]) -> Measured:
@@ -126,13 +122,9 @@ def _complete_rows(
     table: Table, features: Measured, positions: Floats | None, drop: bool
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that have every feature and coordinate, and a sentence about the others."""
-    values = features.values
-    if isinstance(values, np.ndarray):
-        missing = np.isnan(values)
-        incomplete, columns = missing.any(axis=1), np.flatnonzero(missing.any(axis=0))
-    else:
-        incomplete, columns = np.isnan(values.sum(axis=1)), np.flatnonzero(np.isnan(values.sum(axis=0)))
-    places = [quoted(features.names[column]) for column in columns]
+    missing = features.values != features.values  # Only NaN differs from itself, dense or sparse.
+    incomplete = missing.sum(axis=1) > 0
+    places = [quoted(features.names[column]) for column in np.flatnonzero(missing.sum(axis=0))]
     if positions is not None and np.isnan(positions).any():
         incomplete |= np.isnan(positions).any(axis=1)
         places.append("your map")
@@ -141,9 +133,7 @@ def _complete_rows(
         return complete, []
     where = f"{on_lines(table.lines[incomplete].tolist(), table.line_word)}, in {listed(places)}"
     if len(complete) < 3:
-        raise NeedsChoice(
-            f"Values are missing on {where}, which leaves fewer than 3 complete rows.", "ignore"
-        )
+        raise NeedsChoice(f"Values are missing on {where}, which leaves under 3 complete rows.", "ignore")
     if not drop:
         raise NeedsChoice(f"Values are missing on {where}.", "drop_missing", "ignore")
     return complete, [f"Dropped {counted(int(incomplete.sum()), 'row')} with missing values: {where}."]
@@ -164,7 +154,7 @@ def _color(table: Table, name: str) -> Column:
 def _measured(table: Table, roles: Mapping[str, Role], colors: dict[str, Column]) -> Measured | None:
     """The features behind principal components. Columns that become such are taken out of `colors`."""
     for name in having(roles, "measured"):
-        if _stored((matrix := table.matrices[name]).values) <= MAX_VALUES:
+        if (matrix := table.matrices[name]).values.size <= MAX_VALUES:
             return Measured(matrix.names, as_numbers(matrix.values))
     numbers = [
         name for name, column in colors.items() if column.dtype == float and not np.isnan(column).any()
@@ -194,7 +184,7 @@ def _role_report(data: Dataset, roles: Mapping[str, Role]) -> Iterator[str]:
 
 def _number_report(table: Table, names: list[str]) -> Iterator[str]:
     if table.mark == ",":
-        yield f"The decimal mark is a {MARK_NAMES[table.mark]}."
+        yield "The decimal mark is a comma."
     units = {name: table.unit(name) for name in names if name in table.columns}
     if removed := [f"{unit} in {quoted(name)}" for name, unit in units.items() if unit]:
         yield f"Units are left off: {listed(removed)}."

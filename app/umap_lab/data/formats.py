@@ -16,11 +16,12 @@ import pandas as pd
 from umap_lab.core.types import InputError, Progress, no_progress
 from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.frames import anndata_table, frame_table, transposed, with_vectors
-from umap_lab.data.limits import MAX_BYTES, MAX_COLUMNS, MAX_H5AD_BYTES, MAX_ROWS, check_bytes, check_size
+from umap_lab.data.limits import MAX_BYTES, MAX_H5AD_BYTES, MAX_ROWS, check_bytes, check_shape, check_size
 from umap_lab.data.notation import listed, quoted
 from umap_lab.data.table.cells import is_quantity
+from umap_lab.data.table.layout import TOP
 from umap_lab.data.table.table import Table
-from umap_lab.data.table.text import TOP, parse_text
+from umap_lab.data.table.text import parse_text
 
 H5AD = b"\x89HDF"
 _GZIP = b"\x1f\x8b"
@@ -56,12 +57,6 @@ def _need(library: str, name: str) -> None:
         raise InputError(
             f'Reading {name} takes an extra library. Install it with: pip install "umap-lab[files]"'
         )
-
-
-def _check_shape(name: str, rows: int, columns: int, values: int, choices: Choices) -> None:
-    if choices.transpose:
-        rows, columns = columns, rows
-    check_size(name, rows, columns if columns > MAX_COLUMNS else 0, values)
 
 
 def _text(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
@@ -128,7 +123,7 @@ def _parquet(content: bytes, name: str, choices: Choices, progress: Progress) ->
     about = file.metadata
     groups = [about.row_group(place) for place in range(about.num_row_groups)]
     values = sum(group.column(place).num_values for group in groups for place in range(about.num_columns))
-    _check_shape(name, about.num_rows, about.num_columns, values, choices)
+    check_shape(name, about.num_rows, about.num_columns, values, choices.transpose)
     check_bytes(f"Unpacked, {name}", sum(group.total_byte_size for group in groups))
     return frame_table(file.read().to_pandas(), name)
 
@@ -139,7 +134,7 @@ def _npy(content: bytes, name: str, choices: Choices, progress: Progress) -> Tab
         frame = pd.DataFrame(array)
     else:
         array = array.reshape(len(array), -1)  # A stack of pictures has one row for each.
-        _check_shape(name, len(array), array.shape[1], array.size, choices)
+        check_shape(name, len(array), array.shape[1], array.size, choices.transpose)
         frame = pd.DataFrame(array, columns=[""] * array.shape[1])
     return frame_table(frame, name)
 

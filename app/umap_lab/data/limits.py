@@ -21,6 +21,13 @@ def check_size(name: str, rows: int = 0, features: int = 0, values: int = 0) -> 
             raise InputError(f"{name} has more than {limit:,} {unit}, which is the limit. {way_out}")
 
 
+def check_shape(name: str, rows: int, columns: int, values: int, transpose: bool | None) -> None:
+    """For a table whose columns have no roles yet."""
+    if transpose:
+        rows, columns = columns, rows
+    check_size(name, rows, columns if columns > MAX_COLUMNS else 0, values)
+
+
 def check_bytes(name: str, size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise InputError(f"{name} is larger than {limit // MEGABYTE:,} MB, which is the limit.")

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from umap_lab.data.notation import number
+from umap_lab.data.notation import Mark, number
 
+MARK_NAMES: dict[Mark, str] = {".": "point", ",": "comma"}
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "missing", r"\n"}
 _MISSING |= {"?", ".", "..", "-", "--", "–", "—"}
 _UNITS = r"[kcmµμn][mgsLlV]|°[CF]?|k?Hz|k?Pa|k?cal|min|lbs?|ft|oz|ppm|k?m/[hs]"
@@ -18,10 +19,16 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _MISSING and cell != "Na"  # That one is sodium.
 
 
+def meanings(cell: str) -> dict[Mark, float]:
+    """The cell's value, without any unit, under each decimal mark that gives it one."""
+    bare = _UNIT.sub("", cell)
+    return {mark: value for mark in MARK_NAMES if (value := number(bare, mark)) is not None}
+
+
 def is_number(cell: str) -> bool:
     """Whether a number was meant, so that "<5" or "(12)" is questioned rather than passed over as text."""
     bare = cell.strip().lstrip("-(<>≤≥~$€£¥ ").rstrip("-)%$€£¥ ")
-    return number(bare, ".") is not None or number(bare, ",") is not None
+    return any(number(bare, mark) is not None for mark in MARK_NAMES)
 
 
 def is_quantity(cell: str) -> bool:

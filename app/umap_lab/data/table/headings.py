@@ -30,6 +30,12 @@ FEATURE_NAMES = re.compile(r"(?i)(gene|feature|probe|protein|transcript)s?([ _.]
 TOTAL = re.compile(
     r"(?i)((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)( ?\(.*\))?:?"
 )
+FOOTNOTE = re.compile(r"(?i)[#*]|(source|note)s?\b")
+UNIT = re.compile(r"\(.*\)|\[.*\]")
+
+
+def is_usual(heading: str) -> bool:
+    return bool(ID.fullmatch(heading) or LABEL.fullmatch(heading))
 
 
 def names_groups(heading: str) -> bool:

@@ -1,169 +1,203 @@
 """Tells the data rows of a text table from its titles, header, units, totals and footnotes."""
 
+import csv
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse, pairwise
+from statistics import mode
 
-import numpy as np
+from propcache import cached_property
 
+from umap_lab.core.types import InputError
 from umap_lab.data.choices import NeedsChoice
-from umap_lab.data.notation import listed, number
-from umap_lab.data.table import headings
-from umap_lab.data.table.cells import is_missing, is_number, is_quantity, is_word, mostly_numbers
+from umap_lab.data.notation import counted, listed, quoted
+from umap_lab.data.table.cells import is_missing, is_number, is_quantity, is_word, meanings, mostly_numbers
+from umap_lab.data.table.headings import FOOTNOTE, TOTAL, UNIT, is_usual
+from umap_lab.data.table.roles import are_row_numbers
+from umap_lab.data.table.table import on_lines
 
-_FOOTNOTE = re.compile(r"(?i)[#*]|(source|note)s?\b")
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
-WIDEST_VIEW = 40  # The layout is judged on this many columns at each end of a row.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
+TOP = 200  # Titles and headers must lie within this many rows of the top, and notes of the bottom.
+VIEW = 40  # The layout is judged on this many columns at each end of a row.
 
 
-@dataclass(frozen=True)
+def cells_of(text: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
+
+
+@dataclass
 class Row:
     line: int
-    cells: list[str]
+    text: str
+    separator: str
+    length: int
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return cells_of(self.text, self.separator)
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
     @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+    def is_one_word(self) -> bool:
+        return is_word(self[0]) and not any(self.cells[1:])
 
 
 class Layout:
-    """The first rows, compared with what most of them are like."""
+    """What most of the first rows are like. Every other row is judged by how it differs from them."""
 
-    def __init__(self, rows: Sequence[Row], separator: str) -> None:
-        self.rows, self.separator = rows, separator
-        with_numbers = [row for row in rows if any(map(is_quantity, row.cells[-WIDEST_VIEW:]))] or rows
-        self.width = Counter(len(row.cells) for row in reversed(with_numbers)).most_common(1)[0][0]
-        typical = [row.cells for row in with_numbers if len(row.cells) == self.width][-30:]
-        self.columns = list(zip(*typical, strict=True))
-        used = [column for column, cells in enumerate(self.columns) if any(cells)] or [0]
-        self.used = sorted({*used[:WIDEST_VIEW], *used[-WIDEST_VIEW:]})
-        self.numeric = [column for column in self.used if mostly_numbers(self.columns[column])]
-        self.with_units = {column for column in self.numeric if not any(map(is_number, self.columns[column]))}
-        self.first_data = next((at for at, row in enumerate(rows) if self._is_data(row)), None)
+    def __init__(self, top: list[Row]) -> None:
+        with_numbers = [row for row in top if any(map(is_quantity, row.cells[-VIEW:]))] or top
+        self.width = mode(row.length for row in reversed(with_numbers))
+        typical = [row for row in with_numbers if row.length == self.width][-30:]
+        used = [column for column in range(self.width) if any(row[column] for row in typical)] or [0]
+        self.columns = {column: [row[column] for row in typical] for column in used[:VIEW] + used[-VIEW:]}
+        # For each column of numbers, the test of its cells. Above plain numbers, 400 nm is a word.
+        self.numeric = {
+            column: is_number if mode(map(is_number, cells)) else is_quantity
+            for column, cells in self.columns.items()
+            if mostly_numbers(cells)
+        }
+
+    def divide(self, rows: list[Row], has_header: bool | None) -> tuple[list[str], list[Row], list[str]]:
+        """The headings, the rows of data, and a report on the other rows."""
+        like_data = (at for at, row in enumerate(rows[:TOP]) if self._is_data(row))
+        first_data = next(like_data, min(1, len(rows) - 1))
+        top = [*map(self._aligned, rows[:first_data]), rows[first_data]]
+        start = next((at for at in range(first_data) if not self._is_title(top[at], top[-1])), first_data)
+
+        def merit(at: int) -> tuple[int, bool, bool]:
+            """The header names the most columns. Of two such rows, it is the more like the table's own."""
+            names = set(filterfalse(UNIT.fullmatch, (top[at][column] for column in [*self.columns][1:])))
+            adjoins = top[-1].line - top[at].line == first_data - at
+            return len(names - {""}), top[at] is rows[at], adjoins
+
+        candidates = [at for at in range(first_data) if self._names_columns(top[at])]
+        if has_header is None:
+            has_header = bool(candidates) or self._is_odd_header(top[start], rows[start + 1 : start + 6])
+        if has_header:
+            start = max(candidates, key=merit, default=start)
+
+        report = _skipped(rows[:start], "above the table")
+        headings = top[start].cells if has_header else []
+        if has_header:
+            self.check_length(top[start], top[start].length)
+            report.insert(0, f"Line {rows[start].line} is the header.")
+            start += 1
+            if start < first_data and self._holds_units(rows[start]):
+                report += _skipped([rows[start]], "below the header, as units")
+                start += 1
+        else:
+            report.insert(0, "There is no header: the first row is data.")
+        notes = _notes_below(rows[start:][-TOP:])
+        report += _skipped(notes, "below the table, as totals or notes")
+        body = rows[start : len(rows) - len(notes)]
+        if gaps := [row.line - 1 for above, row in pairwise(body) if _is_apart(above, row)]:
+            report.append(f"Skipped what is empty at {on_lines(gaps)}.")
+        return [*headings, *[""] * (self.width - len(headings))], body, report
+
+    def check_length(self, row: Row, width: int) -> None:
+        """A row may leave out text at its end, but an absent or extra number would shift the others."""
+        if row.length <= max(self.numeric, default=0) or (row.length > width and any(row.cells[width:])):
+            raise InputError(
+                f"Line {row.line} has {counted(row.length, 'cell')} where the table has {self.width}. Give "
+                "each row a cell for every column, put quotes around cells that hold "
+                f"{SEPARATORS.get(row.separator, 'separators')}, or delete the line."
+            )
 
     def _count(self, row: Row) -> tuple[int, int]:
         """The numbers and the words that a row has in the columns of numbers."""
-        numbers = sum((is_quantity if c in self.with_units else is_number)(row[c]) for c in self.numeric)
+        numbers = sum(is_alike(row[column]) for column, is_alike in self.numeric.items())
         return numbers, sum(not is_missing(row[column]) for column in self.numeric) - numbers
 
-    def _is_data(self, row: Row) -> bool:
-        mostly_filled = 2 * sum(bool(row[column]) for column in self.used) > len(self.used)
-        numbers, _ = self._count(row)
-        return (
-            len(row.cells) >= self.width
-            and self._fits(row)
-            and mostly_filled
-            and 2 * numbers > len(self.numeric)
-        )
-
     def _fits(self, row: Row) -> bool:
-        is_sentence = self.separator == " " and len(row.cells) > self.width
-        return not is_sentence and (len(row.cells) > self.used[-1] or self._lacks_first_heading(row))
+        is_sentence = row.separator == " " and row.length > self.width
+        is_lone = row.is_one_word and len(self.columns) > 1
+        return row.length > max(self.columns) and not is_sentence and not is_lone
 
-    def _lacks_first_heading(self, row: Row) -> bool:
-        """Whether the row is a header as R writes it, with no cell above the row names."""
-        if not len(row.cells) == self.width - 1 == self.used[-1]:
-            return False
+    def _is_data(self, row: Row) -> bool:
+        numbers, _ = self._count(row)
+        filled = sum(bool(row[column]) for column in self.columns)
+        return self._fits(row) and 2 * numbers > len(self.numeric) and 2 * filled > len(self.columns)
+
+    def _is_title(self, row: Row, first_data: Row) -> bool:
+        """Several cells right above the data may be a header that lacks some. They stay, and are refused."""
+        is_clear = row.is_one_word or row.line + 1 < first_data.line
+        return is_clear and not self._fits(row) and any(map(is_word, row.cells))
+
+    def _names_columns(self, row: Row) -> bool:
+        numbers, words = self._count(row)
+        return self._fits(row) and words > numbers
+
+    def _holds_units(self, row: Row) -> bool:
+        numbers, words = self._count(row)
+        units = [row[column] for column in self.numeric]
+        is_unnamed = all(is_missing(row[column]) for column in self.columns if column not in self.numeric)
+        is_filled = len(self.columns) > 1 and (words > 0 or set(units) == {"-"})  # A dash says "no unit".
+        return not numbers and (any(map(UNIT.fullmatch, units)) or (is_unnamed and is_filled))
+
+    def _aligned(self, row: Row) -> Row:
+        """A header as R writes it has no cell above the row names, and gets one here."""
+        if not row.length == self.width - 1 == max(self.columns) or 0 not in self.columns:
+            return row
         names = self.columns[0]
-        # Without a decimal point anywhere, the extra comma may be a decimal comma.
-        doubtful = self.separator == "," and not any("." in "".join(cells) for cells in self.columns)
-        counted = all(name.isdigit() for name in names) and self.width > 2
-        return len(set(names)) == len(names) and (0 not in self.numeric or counted) and not doubtful
+        are_counted = all(map(str.isdigit, names)) and self.width > 2
+        are_names = len(set(names)) == len(names) and (0 not in self.numeric or are_counted)
+        # Without a decimal point anywhere, the extra comma in the other rows may be a decimal comma.
+        is_doubtful = row.separator == "," and "." not in "".join(map("".join, self.columns.values()))
+        if is_doubtful or not are_names:
+            return row
+        return Row(row.line, f'""{row.separator}{row.text}', row.separator, self.width)
 
-    def headings(self, at: int) -> Row:
-        row = self.rows[at]
-        return Row(row.line, ["", *row.cells]) if self._lacks_first_heading(row) else row
-
-    def header(self, certain: bool) -> int | None:
-        """The row above the data that names the most columns."""
-        if (first_data := self.first_data) is None:
-            return 0
-        merits = {}
-        for at in range(first_data):
-            row = self.headings(at)
-            numbers, words = self._count(row)
-            is_title = len(row.filled) == 1 and row[0] and len(self.used) > 1
-            if self._fits(self.rows[at]) and words > numbers and not is_title:
-                names = {row[column] for column in self.used[1:] if not _BRACKETED.fullmatch(row[column])}
-                adjoins = self.rows[first_data].line - row.line == first_data - at
-                merits[at] = len(names - {""}), len(self.rows[at].cells) == self.width, adjoins
-        if merits:
-            return max(merits, key=merits.__getitem__)
-        at = self.titles(certain)
-        return at if certain or self._has_numbers_as_headings(at) else None
-
-    def titles(self, certain: bool) -> int:
-        """How many rows of text stand above a table whose first row is not made of words."""
-        for at, row in enumerate(self.rows):
-            is_title = len(row.filled) == 1 and is_word(row[0]) and len(self.used) > 1
-            adjoins = at + 1 == self.first_data and self.rows[at + 1].line == row.line + 1
-            may_be_header = adjoins and len(row.filled) > 1 and not certain
-            if not is_title and (self._fits(row) or may_be_header or not any(map(is_word, row.cells))):
-                return at
-        return 0
-
-    def _has_numbers_as_headings(self, at: int) -> bool:
-        """Whether the row holds years, wavelengths or column numbers, unlike the rows below it."""
-        row, below = self.headings(at), self.rows[at + 1 : at + 6]
-        columns = [column for column in self.numeric[:WIDEST_VIEW] if is_number(row[column])]
+    def _is_odd_header(self, row: Row, below: list[Row]) -> bool:
+        """Whether the row is a header although it has no words above numbers: it may have years, say."""
+        columns = [column for column in [*self.numeric][:VIEW] if is_number(row[column])]
         cells, *others = ([each[column] for column in columns] for each in (row, *below))
-        counts = len(cells) > 1 and any(cells == [str(n + s) for n in range(len(cells))] for s in (0, 1))
+        corner = row[min(self.columns)]
+        if not self.numeric or (is_usual(corner) and not any(is_usual(each[0]) for each in below)):
+            return True
+        counts = len(cells) > 1 and are_row_numbers(cells)
         if counts and cells[0] == "0" and not any(cell.isdigit() for each in others for cell in each):
             return True  # As pandas writes an array
-        words = [row[column] for column in self.used if is_word(row[column])]
-        words_below = [each[column] for each in below for column in self.used]
-        if words and all(map(_is_known_heading, words)) and not any(map(_is_known_heading, words_below)):
-            return True
-        corner = row[self.used[0]]
         counts = counts and (not corner or (is_word(corner) and len(cells) > 2))
         if not (counts or _is_series(cells)) or cells in others or any(map(_is_series, others)):
             return False
-        if not corner or (is_word(corner) and self.used[0] in self.numeric):
+        if not corner or (is_word(corner) and min(self.columns) in self.numeric):
             return True
         raise NeedsChoice(f"Line {row.line} ({listed(cells, 3)}) could be headings or data.", "header")
-
-    def holds_units(self, at: int) -> bool:
-        if self.first_data is None or at >= self.first_data:
-            return False
-        row = self.rows[at]
-        numbers, words = self._count(row)
-        bracketed = any(_BRACKETED.fullmatch(row[column]) for column in self.numeric)
-        unnamed = all(is_missing(row[column]) for column in self.used if column not in self.numeric)
-        dashes = {row[column] for column in self.numeric} == {"-"}  # The sign for "no unit"
-        return not numbers and (bracketed or (unnamed and (dashes or words > 0) and len(self.used) > 1))
-
-
-def _is_known_heading(cell: str) -> bool:
-    return bool(headings.ID.fullmatch(cell) or headings.LABEL.fullmatch(cell))
 
 
 def _is_series(cells: list[str]) -> bool:
     """Whether numbers run as headings do. A few small ones, such as 1, 2, 3, are as likely to be data."""
-    values = np.array([number(cell, ".") or number(cell, ",") or 0 for cell in cells]).clip(-1e300, 1e300)
-    steps = np.diff(values)
-    if len(values) < 2 or not ((steps > 0).all() or (steps < 0).all()):
+    values = [min(meanings(cell).values(), default=0) for cell in cells]
+    steps = {after - before for before, after in pairwise(values)}
+    if not steps or min(steps) <= 0 <= max(steps):
         return False
-    years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-    even = len(values) > 2 and (steps == steps[0]).all() and (values[0] == 0 or values[0] > 100)
-    return bool(len(values) >= 10 or years or even)
+    are_years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+    are_even = len(values) > 2 and len(steps) == 1 and (values[0] == 0 or values[0] > 100)
+    return len(values) >= 10 or are_years or are_even
 
 
-def rows_below(last_rows: Sequence[Row]) -> int:
-    """How many of the last rows are totals and footnotes."""
-    stop = len(last_rows)
-    for at in range(len(last_rows) - 1, 0, -1):
-        row = last_rows[at]
-        lead = row.filled[0] if row.filled else ""
-        alone = len(row.filled) == 1 and is_word(row[0])
-        set_apart = row.line > last_rows[at - 1].line + 1
-        if headings.TOTAL.fullmatch(lead) or (alone and (set_apart or _FOOTNOTE.match(lead))):
+def _is_apart(before: Row, row: Row) -> bool:
+    return row.line > before.line + before.text.count("\n") + 1
+
+
+def _skipped(rows: list[Row], where: str) -> list[str]:
+    text = " ".join(cell for row in rows[:1] for cell in row.cells)
+    return [f"Skipped {on_lines([row.line for row in rows])} {where}: {quoted(text)}."] if rows else []
+
+
+def _notes_below(rows: list[Row]) -> list[Row]:
+    """The totals and footnotes with which these rows end."""
+    stop = len(rows)
+    for at in range(len(rows) - 1, 0, -1):
+        row = rows[at]
+        is_note = row.is_one_word and (_is_apart(rows[at - 1], row) or FOOTNOTE.match(row[0]))
+        if is_note or TOTAL.fullmatch(next(filter(None, row.cells), "")):
             stop = at
-        elif not alone:
+        elif not row.is_one_word:
             break
     # A name that data rows carry too is a label, not the mark of a total.
-    is_label = stop < len(last_rows) and last_rows[stop][0] in {row[0] for row in last_rows[:stop]} - {""}
-    return 0 if is_label else len(last_rows) - stop
+    is_label = stop < len(rows) and rows[stop][0] in {row[0] for row in rows[:stop]} - {""}
+    return [] if is_label else rows[stop:]

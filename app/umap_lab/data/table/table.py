@@ -12,9 +12,8 @@ from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.data.choices import NeedsChoice
 from umap_lab.data.dataset import Measured
 from umap_lab.data.notation import Mark, listed, number, quoted, short
-from umap_lab.data.table.cells import is_missing, is_quantity, shared_unit, tidy
+from umap_lab.data.table.cells import MARK_NAMES, is_missing, is_quantity, shared_unit, tidy
 
-MARK_NAMES: dict[Mark, str] = {".": "point", ",": "comma"}
 LARGEST = 1e300  # As core.graph.check_points allows
 
 
@@ -33,10 +32,10 @@ class Table:
     def find(self, wanted: str) -> str:
         """The column or matrix with this name, or with this number from 1."""
         names = [*self.columns, *self.matrices]
-        alike = [name for name in names if name.casefold() == tidy(wanted).casefold()]
-        numbered = [name for place, name in enumerate(names, 1) if str(place) == wanted]
         if wanted in names:
             return wanted
+        alike = [name for name in names if name.casefold() == tidy(wanted).casefold()]
+        numbered = [name for place, name in enumerate(names, 1) if str(place) == wanted]
         if alike or numbered:
             return (alike or numbered)[0]
         known = listed([quoted(name) for name in (*self.matrices, *self.columns)], 12)
@@ -48,17 +47,13 @@ class Table:
     def example(self, name: str) -> str:
         if name in self.matrices:
             return f"{len(self.matrices[name].names):,} numbers a row"
-        cells = [
-            f"{cell:g}" if isinstance(cell, float) else tidy(str(cell)) for cell in self.columns[name][:3]
-        ]
-        return ", ".join(cells)[:60]
+        cells = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in self.columns[name][:3]]
+        return tidy(", ".join(cells))[:60]
 
     def texts(self, name: str) -> NDArray[np.object_]:
         """A column as names, in which the number 3.0 is "3"."""
         if name in self.matrices:
-            raise InputError(
-                f"{quoted(name)} holds several numbers for each row, so it cannot name the rows."
-            )
+            raise InputError(f"{quoted(name)} holds several numbers a row, so it cannot name the rows.")
         codes, distinct = pd.factorize(self.columns[name])
         texts = [tidy(cell) if isinstance(cell, str) else str(cell).removesuffix(".0") for cell in distinct]
         return np.array([*texts, ""], dtype=object)[codes]  # An empty cell has the code −1.
@@ -92,27 +87,21 @@ class Table:
 
     def _not_a_number(self, name: str, rows: Indices) -> InputError:
         cell = str(self.columns[name][rows[0]])
-        where = f"{self.place(rows[0])}, column {quoted(name)}"
-        values = [value for mark in MARK_NAMES if (value := number(cell, mark)) is not None]
+        where = f"{self.place(rows[0])}, column {quoted(name)}: {quoted(cell)}"
+        bare = cell.replace(self.unit(name), "")
+        values = [value for mark in MARK_NAMES if (value := number(bare, mark)) is not None]
         if "inf" in cell.lower() or max(map(abs, values), default=0) >= LARGEST:
             cause = "is not a finite number under 1e300"
         elif values and self.mark:
-            cause = f"does not fit the decimal {MARK_NAMES[self.mark]}"
-            return NeedsChoice(f"{where}: {quoted(cell)} {cause}.", "decimal", "ignore")
+            return NeedsChoice(f"{where} does not fit the decimal {MARK_NAMES[self.mark]}.", "decimal")
         elif values:
-            return two_meanings(where, cell)
+            both = " or ".join(map(short, sorted(values, key=abs)))
+            return NeedsChoice(f"{where} could be {both}.", "decimal")
         else:
             cause = "is not a plain number" if is_quantity(cell) else "is not a number"
         more = f" The column has {len(rows) - 1:,} more like it." if len(rows) > 1 else ""
         remedies = ["ignore", "label", "header"] if self.lines[rows[0]] == 1 else ["ignore", "label"]
-        return NeedsChoice(
-            f"{where}: {quoted(cell)} {cause}.{more} Correct the cell if it is a slip.", *remedies
-        )
-
-
-def two_meanings(where: str, cell: str) -> InputError:
-    small, large = sorted((number(cell, mark) or 0 for mark in MARK_NAMES), key=abs)
-    return NeedsChoice(f"{where}: {quoted(cell)} could be {short(small)} or {short(large)}.", "decimal")
+        return NeedsChoice(f"{where} {cause}.{more} Correct the cell if it is a slip.", *remedies)
 
 
 def on_lines(lines: Sequence[int], word: str = "line") -> str:
