@@ -13,6 +13,7 @@ import pytest
 from scipy.sparse import csr_matrix, issparse
 from scipy.spatial.distance import cdist
 
+import umap_lab
 from umap_lab.core.types import InputError
 from umap_lab.data import formats, limits
 from umap_lab.data.arrays import as_dataset
@@ -225,6 +226,12 @@ def test_data_from_python():
         assert len(as_dataset(pd.DataFrame(POINTS).assign(k=CODES)).features) == 5
     with pytest.raises(InputError, match="24 × 2 numbers, not 23 × 2"):
         as_dataset(POINTS, MAP.values[1:])
+
+
+def test_embed_warns_of_a_dominant_feature():
+    with pytest.warns(UserWarning, match="One feature dominates: mass holds") as caught:
+        umap_lab.embed(PLAIN.assign(mass=PLAIN.mass * 1000), method="pca")
+    assert caught[0].filename == __file__
 
 
 def test_the_order_of_columns_changes_neither_distances_nor_a_map():

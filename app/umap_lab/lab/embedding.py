@@ -1,5 +1,6 @@
 """`umap_lab.embed`: a map in one call, for Python programs."""
 
+import warnings
 from numbers import Integral, Real
 from typing import get_args
 
@@ -11,6 +12,7 @@ from umap_lab.core.graph import build_graph, check_points
 from umap_lab.core.pca import pca_map
 from umap_lab.core.start import Start
 from umap_lab.core.types import Floats, InputError, last
+from umap_lab.data.advice import dominance_in
 from umap_lab.data.arrays import as_dataset
 
 
@@ -60,6 +62,9 @@ def embed(
         metric = "precomputed"
     table = data.points
     check_points(table, metric)
+    if dominant := dominance_in(data):
+        advice = "If that comes only from its units, standardize the features first."
+        warnings.warn(f"One feature dominates: {dominant} {advice}", stacklevel=2)
 
     if method == "pca":
         if metric not in ("euclidean", "precomputed"):
