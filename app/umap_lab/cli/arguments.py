@@ -7,12 +7,22 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from umap_lab.core.types import InputError
 
 
 class Parser(argparse.ArgumentParser):
+    """A command declares its arguments only once it is chosen, so that the others cost no imports."""
+
+    undeclared: tuple["AddArguments", ...] = ()
+
+    def parse_known_args(self, *arguments: Any, **keywords: Any) -> Any:
+        adders, self.undeclared = self.undeclared, ()
+        for add_arguments in adders:
+            add_arguments(self)
+        return super().parse_known_args(*arguments, **keywords)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
@@ -53,6 +63,5 @@ def parser() -> Parser:
     for name, entry in sorted(COMMANDS.items()):
         sub = subparsers.add_parser(name, help=entry.run.__doc__, description=entry.run.__doc__)
         sub.set_defaults(run=entry.run)
-        for add_arguments in entry.arguments:
-            add_arguments(sub)
+        sub.undeclared = entry.arguments
     return top

@@ -15,29 +15,33 @@ if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
 
+def add_setting_options(sub: Parser, *names: str, **defaults: object) -> None:
+    """An option for each of these settings, as it is declared. `defaults` are those of this command."""
+    from umap_lab.lab.parts import SETTINGS
+
+    for name in (*defaults, *names):
+        declared, option = SETTINGS[name], f"--{name.replace('_', '-')}"
+        values = list(getattr(declared, "objects", ()))
+        if values == ["no", "yes"]:
+            sub.add_argument(option, action="store_const", const="yes", help=declared.doc)
+        else:
+            about = f"{declared.doc} (default {defaults.get(name, declared.default)})"
+            sub.add_argument(option, metavar="|".join(values) or "N", help=about)
+
+
 def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: str) -> None:
-    sub.set_defaults(defaults={"neighbors": neighbors, "min_dist": min_dist, "convention": convention})
-    sub.add_argument("--neighbors", metavar="K", help=f"default {neighbors}")
-    sub.add_argument("--min-dist", metavar="M", help=f"default {min_dist}")
-    sub.add_argument(
-        "--convention",
-        metavar="paper|umap-learn",
-        help=f"whether k counts the point itself (default {convention})",
+    defaults = {"neighbors": neighbors, "min_dist": min_dist, "convention": convention}
+    sub.set_defaults(defaults=defaults)
+    add_setting_options(
+        sub, "metric", "connectivity", "standardize", "size", "principal_components", **defaults
     )
-    sub.add_argument("--metric", metavar="euclidean|manhattan|cosine", help="default euclidean")
-    sub.add_argument("--connectivity", metavar="C", help="local connectivity (default 1)")
-    sub.add_argument(
-        "--standardize", action="store_const", const="yes", help="scale each feature to standard deviation 1"
-    )
-    sub.add_argument("--size", metavar="N", help="the number of points of a built-in shape")
-    sub.add_argument("--principal-components", metavar="N", help="first reduce the features to N components")
     add_table_options(sub)
 
 
 def add_inspect_options(sub: Parser) -> None:
     sub.add_argument("data", nargs="?", default="two-groups", metavar="DATA", help=DATA_HELP)
     add_fit_options(sub, neighbors=3, min_dist=0.2, convention="paper")
-    sub.add_argument("--iterations", metavar="I", help="the step to show, 0 to 200 (default 0)")
+    add_setting_options(sub, "iterations")
     sub.add_argument("--point", metavar="ID", help="inspect this point, and derive its numbers")
     sub.add_argument("--json", action="store_true", help="print one JSON object at full precision")
 
@@ -66,10 +70,7 @@ def add_embed_options(sub: Parser) -> None:
     sub.add_argument("data", metavar="DATA", help=DATA_HELP)
     sub.add_argument("--method", choices=["umap", "tsne", "pca"], default="umap", help="default umap")
     add_fit_options(sub, neighbors=15, min_dist=0.1, convention="umap-learn")
-    sub.add_argument("--perplexity", metavar="P", help="for t-SNE (default 30)")
-    sub.add_argument("--exaggeration", metavar="E", help="for t-SNE (default 1)")
-    sub.add_argument("--start", metavar="spectral|pca|random", help="default spectral, and pca for t-SNE")
-    sub.add_argument("--seed", metavar="N", help="default 0")
+    add_setting_options(sub, "perplexity", "exaggeration", "seed", start="spectral, and pca for t-SNE")
     sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the CSV file to write")
 
 
