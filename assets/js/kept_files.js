@@ -25,12 +25,12 @@ async function withStore(use) {
   }
 }
 
-// `files` holds a File for each slot. Keys begin with the time, so the old ones are one range.
+// `files` holds each File under the server's name for it. Keys begin with the time, so the old ones are one range.
 export async function keepFiles(files) {
   const [before, key] = [sessionStorage.getItem(KEY), [Date.now(), Math.random()]];
   sessionStorage.removeItem(KEY);
   if (before) await withStore((store) => store.delete(JSON.parse(before)));
-  if (!files.data) return;
+  if (!Object.keys(files).length) return;
   await withStore((store) => store.put(files, key));
   sessionStorage.setItem(KEY, JSON.stringify(key));
 }

@@ -1,4 +1,4 @@
-// A learner's own files: send them in pieces, and send them again whenever the server has lost them.
+// A learner's own files: send them in pieces, and send them again whenever the server needs them.
 import { keepFiles, keptFiles } from "./kept_files.js";
 
 const PIECE = 2 * 2 ** 20;
@@ -18,7 +18,8 @@ function base64Of(blob) {
 
 export function createUpload(lab) {
   const { root } = lab;
-  let files = {}; // By slot: data, map and columns
+  let files = {}; // By the key that the server gave each
+  let reading = null; // The last request to read the columns, which may have to wait for the files
   let resumable = null; // Set from a visit's start until its open lab has the files back
   let queue = Promise.resolve();
 
@@ -47,18 +48,32 @@ export function createUpload(lab) {
     if (lab.ownsPage) await keepFiles(files).catch(() => lab.tell(NOT_KEPT));
   }
 
+  async function sendKept(keys) {
+    for (const key of keys) {
+      if (!files[key]) throw new Error("The file is no longer kept");
+      if (!(await sendFile("kept", files[key]))) return false;
+    }
+    return true;
+  }
+
   async function open(slot, file) {
     resumable = null;
     if (!(await sendFile(slot, file))) return;
-    const answer = await lab.send({ do: "open_file", slot });
-    if (!answer.refused) await keep(slot === "data" ? { data: file } : { ...files, [slot]: file });
+    const copy = new File([await file.arrayBuffer()], file.name); // The file on disk may change.
+    let answer = await lab.send({ do: "open_file", slot });
+    if (answer.wants && (await sendKept(answer.wants))) answer = await lab.send({ do: "open_file", slot });
+    if (!answer.key) return;
+    const known = Object.entries({ ...files, [answer.key]: copy });
+    await keep(Object.fromEntries(known.filter(([key]) => answer.keep.includes(key))));
   }
+
+  const filesOf = (visit) => Object.keys(files).filter((key) => visit.kept.includes(key));
 
   async function resume(visit) {
     // Meanwhile the address names other data, which a reload must not take for the learner's wish.
     lab.storage.keep(RESUMING, visit.query || "?");
     try {
-      for (const [slot, file] of Object.entries(files)) if (!(await sendFile(slot, file))) return false;
+      if (!(await sendKept(filesOf(visit)))) return false;
       const answer = await lab.send({ do: "resume_upload", ...visit });
       return !answer.refused;
     } finally {
@@ -73,7 +88,7 @@ export function createUpload(lab) {
     if (!visit || !showsLab()) return;
     resumable = null;
     // A teacher's hold may come between the pieces. Then try again when the lab is back.
-    if (files.data && !(await resume(visit)) && !showsLab()) resumable = visit;
+    if (filesOf(visit).length && !(await resume(visit)) && !showsLab()) resumable = visit;
   }
 
   async function takeKeptFiles() {
@@ -82,11 +97,15 @@ export function createUpload(lab) {
 
   if (lab.ownsPage) inTurn(takeKeptFiles);
   lab.on("sending", (action) => {
+    if (action.do === "read_columns") reading = action;
+    if (action.do === "open_file") reading = null;
     if (action.do !== "open" || !action.stored[KEPT]) return;
     resumable = { kept: action.stored[KEPT], query: action.stored[RESUMING] ?? action.query };
   });
   lab.on("settled", () => resumable && inTurn(resumeIfLost));
-  lab.on("frame", ({ forgotten }) => {
+  lab.on("frame", ({ wants, forgotten }) => {
+    const action = reading;
+    if (wants && action) inTurn(async () => (await sendKept(wants)) && lab.send(action));
     if (!forgotten) return;
     lab.storage?.keep(KEPT, "");
     inTurn(() => keep({}));

@@ -53,6 +53,20 @@ def test_an_upload_comes_back_with_its_settings_and_pins(new_learner):
         learner.page.goto("about:blank")
 
 
+def test_a_second_file_is_added_and_a_pin_of_an_earlier_file_outlasts_a_reload(learner):
+    learner.open(LAB).click("Your data", role="tab")
+    learner.page.locator("#table-file").set_input_files(INPUTS / "vectors.tsv")
+    shows(learner, "guide", "There are no labels")
+    learner.page.locator("#columns-file").set_input_files(INPUTS / "metadata.tsv")
+    shows(learner, "guide", "matched by order").set("Neighbors", 5)
+    learner.click("Compare", role="tab").click("Pin this map").click("Your data", role="tab")
+    learner.page.locator("#table-file").set_input_files(INPUTS / "with-cluster-codes.csv")
+    views = shows(learner, "guide", "Labels come from “leiden”").text("views")
+    assert "vectors.tsv" in views
+    learner.page.reload()
+    assert shows(learner, "guide", "Labels come from “leiden”").text("views") == views
+
+
 def test_a_pasted_table_is_asked_about(learner):
     learner.open(LAB).click("Your data", role="tab")
     learner.page.get_by_text("Or paste a table").click()

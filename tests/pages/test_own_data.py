@@ -13,6 +13,7 @@ from umap_lab.core.types import InputError
 from umap_lab.data.choices import AUTOMATIC
 from umap_lab.data.limits import MAX_BYTES
 from umap_lab.data.reading import File, examine
+from umap_lab.pages import upload as uploads
 from umap_lab.pages.opened import OpenedSite
 from umap_lab.pages.page import Visit
 from umap_lab.pages.upload import KEPT, Upload
@@ -42,6 +43,13 @@ def upload(visitor, content=TABLE, slot="data"):
     return do(visitor, "open_file", slot=slot)
 
 
+def read_columns(visitor, content=TABLE, **arguments):
+    """As the browser does: the server has let the file go, and asks for it."""
+    assert do(visitor, "read_columns", **arguments).reply["wants"]
+    send(visitor, content, "kept")
+    return do(visitor, "read_columns", **arguments)
+
+
 def tuned():
     upload(visitor := visit(LAB))
     for name, value in {"neighbors": 4, "min_dist": 0.5, "standardize": "yes"}.items():
@@ -56,13 +64,13 @@ def test_an_upload_stays_text_and_private():
     assert "&lt;img src=x&gt;" in html and "<img src=x>" not in html and "<b>mine" not in html
     assert (screen.link, screen.address) == ("", LAB)
     assert "mine" not in str(visitor.page.progress())
-    assert [key for key, value in screen.stored.items() if "mine" in value] == [KEPT]
+    assert [key for key, value in screen.stored.items() if "mine" in value] == []
 
 
 def test_an_unreadable_file_leaves_the_last_one():
     before = (visitor := tuned()).page
     assert "is empty" in upload(visitor, "").notice
-    assert (visitor.page.current, visitor.page.upload.files) == (before.current, before.upload.files)
+    assert (visitor.page.current, visitor.page.upload.recipe) == (before.current, before.upload.recipe)
     with pytest.raises(InputError, match="larger than"):
         do(visitor, "send_piece", slot="data", name="a", size=MAX_BYTES + 1, offset=0, piece="")
 
@@ -76,7 +84,7 @@ def test_an_upload_goes_with_its_page():
 
 
 def test_reading_again_keeps_the_settings():
-    do(visitor := tuned(), "read_columns", roles=["", "ignored"])
+    read_columns(visitor := tuned(), roles=["", "ignored"])
     now = visitor.page.current
     assert now.dataset.features == ("b", "c")
     assert (now["neighbors"], now["min_dist"], now["standardize"]) == (4, 0.5, "yes")
@@ -85,22 +93,28 @@ def test_reading_again_keeps_the_settings():
 def test_a_problem_is_shown_beside_what_mends_it():
     upload(visitor := visit(LAB), TABLE.replace("Bo,2", "Bo,NA"))
     assert "missing on line 3" in text(visitor, "guide") and "--" not in text(visitor, "guide")
-    do(visitor, "read_columns", drop_missing=True)
+    read_columns(visitor, TABLE.replace("Bo,2", "Bo,NA"), drop_missing=True)
     assert len(visitor.page.current.dataset) == 5
 
 
 def test_a_long_fit_waits_until_the_columns_have_been_seen():
     rows = np.random.default_rng(0).integers(99, size=(400, 600))
-    upload(visitor := visit(LAB), "\n".join(",".join(map(str, row)) for row in rows))
+    table = "\n".join(",".join(map(str, row)) for row in rows)
+    upload(visitor := visit(LAB), table)
     assert visitor.page.current["data"] == "two-groups"
     assert "50 principal components" in text(visitor, "guide")
-    do(visitor, "read_columns", roles=["label"], then="map", components=True)
+    assert "Column 577" not in text(visitor, "guide")
+    do(visitor, "read_columns", sought="column 577")
+    read_columns(visitor, table, roles=["label"], then="map", components=True)
+    assert visitor.page.current.dataset.class_column == "Column 577"
     now = visitor.page.current
     assert (len(now.dataset.features), now["principal_components"]) == (599, 50)
 
 
 def test_a_map_from_a_second_file_is_shown_as_given():
     upload(visitor := tuned(), "x,y\n" + "".join(f"{n}.5,{n * n}\n" for n in range(6)), "map")
+    send(visitor, TABLE, "kept")
+    do(visitor, "open_file", slot="map")
     assert (visitor.page.current["method"], visitor.page.current["standardize"]) == ("given", "yes")
     assert "Your map" in text(visitor, "views")
 
@@ -108,22 +122,52 @@ def test_a_map_from_a_second_file_is_shown_as_given():
 def test_the_tab_brings_back_the_settings_and_each_pin_as_it_was_read():
     visitor = tuned()
     visitor.page = replace(visitor.page, pins=(visitor.page.current,))
-    do(visitor, "read_columns", roles=["", "ignored"])
+    read_columns(visitor, roles=["", "ignored"])
     kept = visitor.render().stored[KEPT]
 
-    send(again := visit(LAB), TABLE)
+    send(again := visit(LAB), TABLE, "kept")
     do(again, "resume_upload", kept=kept, query=LAB)
     assert again.page.current.as_text() == visitor.page.current.as_text()
     assert [len(run.dataset.features) for run in (again.page.current, *again.page.pins)] == [2, 3]
 
-    send(linked := visit("?data=bridge"), TABLE)
+    send(linked := visit("?data=bridge"), TABLE, "kept")
     do(linked, "resume_upload", kept=kept, query="?data=bridge")
     assert linked.page.current["data"] == "bridge" and "own" in [data.name for data in linked.page.datasets]
 
 
+def test_a_pin_of_an_earlier_file_comes_back_too():
+    visitor, other = tuned(), TABLE + "Gus,5,5,5\n"
+    visitor.page = replace(visitor.page, pins=(visitor.page.current,))
+    assert len(set(upload(visitor, other).reply["keep"])) == 2
+    again = visit(LAB)
+    for content in (TABLE, other):
+        send(again, content, "kept")
+    do(again, "resume_upload", kept=visitor.render().stored[KEPT], query=LAB)
+    runs = (again.page.current, *again.page.pins)
+    assert [(len(run.dataset), run["standardize"]) for run in runs] == [(7, "no"), (6, "yes")]
+    assert again.page.upload.arriving == ()
+
+
+def test_all_uploads_share_one_budget(monkeypatch):
+    monkeypatch.setattr(uploads, "_charged", weakref.WeakKeyDictionary())
+    monkeypatch.setattr(uploads, "BUDGET", 100_000)
+    monkeypatch.setattr(uploads, "SMALL", 5_000)
+    rows = np.random.default_rng(0).integers(9, size=(20, 300))  # 12 kB of text, and 48 kB of numbers
+    table = "\n".join(",".join(map(str, row)) for row in rows)
+    upload(first := visit(LAB), table)
+    second = visit(LAB)
+    assert "no room" in upload(second, table).notice
+    assert second.page.upload.arriving == ()
+    with pytest.raises(InputError, match="no room"):
+        do(second, "send_piece", slot="data", name="a", size=90_000, offset=0, piece="")
+    assert "key" in upload(visit(LAB)).reply
+    do(first, "forget_upload")
+    assert "key" in upload(second, table).reply
+
+
 def test_an_opened_file_is_the_lab_of_every_visit_and_keeps_each_tabs_settings():
     files = {"data": File("mine.csv", TABLE.encode())}
-    site = OpenedSite(SITE.course, Upload(files, AUTOMATIC, examine(files, AUTOMATIC)), {})
+    site = OpenedSite(SITE.course, Upload.of_command(files, AUTOMATIC, examine(files, AUTOMATIC)), {})
     do(first := site.open(Visit("", {})), "edit", name="neighbors", value="5")
     assert site.open(Visit(LAB, first.render().stored)).page.current == first.page.current
     assert site.open(Visit("", {})).page.current["neighbors"] == 3

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from umap_lab.cli.arguments import Parser, command
-from umap_lab.cli.fitting import print_advice
+from umap_lab.cli.fitting import add_setting_options, print_advice
 from umap_lab.cli.serving import add_serving_options, run_server
 from umap_lab.cli.tables import DATA_HELP, OPTIONS, add_table_options, dataset_of, files_and_choices
 from umap_lab.core.types import InputError
@@ -14,12 +14,12 @@ from umap_lab.core.types import InputError
 if TYPE_CHECKING:
     from umap_lab.pages.upload import Upload
 
+SETTING_OPTIONS = ("standardize", "principal_components", "metric")
+
 
 def add_open_options(sub: Parser) -> None:
     sub.add_argument("data", metavar="DATA", help=DATA_HELP)
-    sub.add_argument("--standardize", action="store_const", const="yes", help="give each feature one spread")
-    sub.add_argument("--principal-components", metavar="N", help="first reduce the features to N components")
-    sub.add_argument("--metric", metavar="euclidean|manhattan|cosine", help="default euclidean")
+    add_setting_options(sub, *SETTING_OPTIONS)
 
 
 @command("open", add_open_options, add_serving_options, add_table_options)
@@ -31,8 +31,7 @@ def open_data(options: Namespace) -> None:
     from umap_lab.pages.opened import OpenedSite
     from umap_lab.pages.site import Site
 
-    names = ("standardize", "principal_components", "metric")
-    changes = {name: value for name in names if (value := getattr(options, name))}
+    changes = {name: value for name in SETTING_OPTIONS if (value := getattr(options, name))}
     course, query = checked_course(options.lessons), ""
     if options.data in LABELS:
         if options.map:
@@ -63,4 +62,4 @@ def _read(options: Namespace) -> "Upload":
     if examined.reading is None:
         raise InputError(examined.worded(OPTIONS))
     print(*examined.reading.report, sep="\n", file=sys.stderr)
-    return Upload(files, choices, examined)
+    return Upload.of_command(files, choices, examined)

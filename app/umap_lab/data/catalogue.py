@@ -61,11 +61,7 @@ def _read_small_sets() -> dict[str, Dataset]:
 
 SMALL_SETS = _read_small_sets()
 _LOADED = COLLECTED | {SHALLOW_CELLS.name: SHALLOW_CELLS} | FLAWED
-LABELS = {
-    name: entry.label
-    for entries in (SMALL_SETS, _LOADED, SHAPES)
-    for name, entry in entries.items()
-}
+LABELS = {name: entry.label for entries in (SMALL_SETS, _LOADED, SHAPES) for name, entry in entries.items()}
 _SIMULATED = ("blobs", "cells")
 GROUPS = {
     title: {name: LABELS[name] for name in names}

@@ -57,6 +57,7 @@ class Examined:
     cause: str = ""
     remedies: tuple[str, ...] = ()
     dominant_feature: str = ""
+    has_sheets: bool = False
 
     @property
     def problem(self) -> str:
@@ -71,22 +72,21 @@ def examine(files: Files, choices: Choices, progress: Progress = no_progress) ->
     from umap_lab.data.advice import dominance_in
     from umap_lab.data.table.roles import find_roles
 
-    columns: tuple[FoundColumn, ...] = ()
+    found = Examined(has_sheets=files["data"].content.startswith(b"PK"))
     try:
         table, choices = joined_table(
             files["data"], choices, files.get("map"), files.get("columns"), progress
         )
         roles = find_roles(table, choices)
         columns = tuple(FoundColumn(name, role, table.example(name)) for name, role in roles.items())
+        found = replace(found, columns=columns)
         progress(0.95)
         reading = _reading(table, choices, roles)
     except NeedsChoice as error:
-        return Examined(columns, cause=error.cause, remedies=error.remedies)
+        return replace(found, cause=error.cause, remedies=error.remedies)
     except InputError as error:
-        return Examined(columns, cause=str(error))
-    data = reading.dataset
-    dominant = dominance_in(data)
-    return Examined(columns, reading, dominant_feature=dominant)
+        return replace(found, cause=str(error))
+    return replace(found, reading=reading, dominant_feature=dominance_in(reading.dataset))
 
 
 def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:

@@ -33,7 +33,7 @@ class OpenedSite(Site):
             kept = Kept.model_validate_json(visit.stored.get(KEPT, ""))
         except ValidationError:
             kept = None
-        if kept and kept.name == self.upload.files["data"].name:
+        if kept and kept.recipe.data and not kept.recipe.lacks(self.upload.opened):
             return resumed(lab, self.upload, kept, visit.query)
         lab = holding(lab, self.upload)
         if read_query(visit.query).keys() & SETTINGS:

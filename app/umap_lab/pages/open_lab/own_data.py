@@ -8,7 +8,7 @@ from pydantic import Base64Bytes, Field, ValidationError
 from umap_lab.core.types import InputError
 from umap_lab.data import limits
 from umap_lab.data.advice import USUAL_COMPONENTS, WIDE
-from umap_lab.data.choices import AUTOMATIC, Choices, Role
+from umap_lab.data.choices import Choices, Role
 from umap_lab.data.dataset import OWN
 from umap_lab.data.reading import FoundColumn
 from umap_lab.lab.settings import Settings
@@ -18,10 +18,9 @@ from umap_lab.pages.open_lab.tools import tool
 from umap_lab.pages.page import Outcome, action
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
-from umap_lab.pages.upload import INTERRUPTED, Arriving, Kept, Upload
+from umap_lab.pages.upload import INTERRUPTED, Announced, Kept, Recipe, Slot, Upload, key_of
 from umap_lab.teaching.templates import render
 
-Slot = Literal["data", "map", "columns"]
 Answer = Literal["", "yes", "no"]
 
 ANSWERS = {"": None, "yes": True, "no": False}
@@ -36,7 +35,8 @@ def own_data(lab: OpenLab, scene: Scene) -> Part:
         "lab/own_data",
         upload=upload,
         columns=_shown_columns(upload),
-        picked=upload.choices.roles,
+        picked=upload.recipe.choices.roles,
+        can_seek=upload.examined is not None and len(upload.examined.columns) > MOST_SHOWN,
         waits=data is not None and data is not lab.current.original,
         components=USUAL_COMPONENTS if data and len(data.features) > WIDE and not data.is_distances else 0,
         limits=limits,
@@ -47,10 +47,16 @@ def _shown_columns(upload: Upload) -> list[FoundColumn]:
     """Of a wide table, the columns that are not features, or that a problem names, come first."""
     if upload.examined is None:
         return []
-    columns, problem, picked = upload.examined.columns, upload.examined.problem, upload.choices.roles
+    problem, picked = upload.examined.problem, upload.recipe.choices.roles
+    columns = [each for each in upload.examined.columns if upload.sought.casefold() in each.name.casefold()]
     by_interest = sorted(
         columns,
-        key=lambda each: (f"“{each.name}”" not in problem, each.name not in picked, each.role == "feature"),
+        key=lambda each: (
+            each.name.casefold() != upload.sought.casefold(),
+            f"“{each.name}”" not in problem,
+            each.name not in picked,
+            each.role == "feature",
+        ),
     )
     shown = set(by_interest[:MOST_SHOWN])
     return [column for column in columns if column in shown]
@@ -59,17 +65,19 @@ def _shown_columns(upload: Upload) -> list[FoundColumn]:
 @action
 def send_piece(
     lab: OpenLab,
-    slot: Slot,
+    slot: Slot | Literal["kept"],
     name: Annotated[str, Field(max_length=300)],
-    size: int,
+    size: Annotated[int, Field(ge=0)],
     offset: int,
     piece: Base64Bytes,
 ) -> Outcome:
     upload = lab.upload or Upload()
-    arriving = Arriving(" ".join(name.split())[:80], size) if offset == 0 else upload.arriving.get(slot)
-    if arriving is None:
+    if offset == 0:
+        upload = upload.awaiting(Announced(slot, " ".join(name.split())[:80], size))
+    if not upload.arriving:
         raise InputError(INTERRUPTED)
-    upload = replace(upload, arriving={**upload.arriving, slot: arriving.with_piece(offset, piece)})
+    *earlier, last = upload.arriving
+    upload = replace(upload, arriving=(*earlier, last.with_piece(offset, piece)))
     return Outcome(replace(lab, upload=upload), reply={"partial": True})
 
 
@@ -77,17 +85,34 @@ def send_piece(
 def open_file(lab: OpenLab, slot: Slot) -> Outcome:
     """Read the file that has arrived. If it is of no use at all, everything stays as it was."""
     upload = lab.upload or Upload()
-    if slot not in upload.arriving or (slot != "data" and not upload.files):
+    new = [each for each in upload.arriving if each.announced.slot == slot]
+    if not new or not new[-1].is_whole or (slot != "data" and upload.examined is None):
         raise InputError(INTERRUPTED)
-    file = upload.arriving[slot].file()
-    upload = replace(upload, arriving={})
-    base = Upload() if slot == "data" else upload  # Other data starts without the old choices and files.
-    files, choices = {**base.files, slot: file}, base.choices
-    examined = examined_in_worker(files, choices)
+    file = new[-1].file()
+    key = key_of(file)
+    files = {**upload.files_at_hand(), key: file}
+    if slot == "data":  # Other data starts without the old choices and second files.
+        recipe, name = Recipe(key), file.name
+    else:
+        recipe = replace(upload.recipe, map=key) if slot == "map" else replace(upload.recipe, columns=key)
+        name = upload.name
+    if lacking := recipe.lacks(files):
+        return Outcome(lab, reply={"wants": lacking})
+    try:
+        examined = examined_in_worker(recipe, files)
+    except InputError as error:
+        return _refused(lab, upload, str(error))
     if examined.problem and not examined.columns and not (slot == "data" and examined.remedies):
-        return Outcome(replace(lab, upload=upload), examined.problem, reply={"refused": True})
-    lab = holding(lab, Upload(files, choices, examined, base.readings))
-    return Outcome(mapped_if_quick(lab))
+        return _refused(lab, upload, examined.problem)
+    lab = holding(lab, replace(upload, name=name, recipe=recipe, examined=examined, sought=""))
+    assert lab.upload
+    in_use = [key for each in (recipe, *lab.upload.readings.values()) for key in each.keys.values()]
+    return Outcome(mapped_if_quick(lab), reply={"key": key, "keep": in_use})
+
+
+def _refused(lab: OpenLab, upload: Upload, cause: str) -> Outcome:
+    """Raising the error would leave the lab as it is, with the files that have arrived."""
+    return Outcome(replace(lab, upload=replace(upload, arriving=())), cause, reply={"refused": True})
 
 
 @action
@@ -100,21 +125,18 @@ def read_columns(
     transpose: Answer = "",
     distances: Answer = "",
     sheet: Annotated[str, Field(max_length=100)] = "",
+    sought: Annotated[str, Field(max_length=100)] = "",
     then: Literal["", "map"] = "",
     components: bool = False,
     standardize: bool = False,
-) -> OpenLab:
+) -> Outcome:
     upload = lab.upload
-    if upload is None or not upload.files:
+    if upload is None or upload.examined is None:
         raise InputError("Choose a file or paste a table first.")
     shape = Choices(header=ANSWERS[header], transpose=ANSWERS[transpose], sheet=sheet.strip() or None)
-    before = upload.choices
+    before = upload.recipe.choices
     # Another header, sheet or direction means other columns, to which the roles do not apply.
-    same_columns = (shape.header, shape.transpose, shape.sheet) == (
-        before.header,
-        before.transpose,
-        before.sheet,
-    )
+    same_columns = shape == Choices(header=before.header, transpose=before.transpose, sheet=before.sheet)
     names = [column.name for column in _shown_columns(upload)]
     posted = dict(zip(names, roles, strict=False))
     picked = {name: role for name, role in (before.roles | posted).items() if role and same_columns}
@@ -124,16 +146,22 @@ def read_columns(
         decimal=decimal or None,
         distances=ANSWERS[distances],
     )
+    upload = replace(upload, sought=sought.strip() if same_columns else "")
     if choices != before:
-        lab = holding(
-            lab, replace(upload, choices=choices, examined=examined_in_worker(upload.files, choices))
-        )
+        recipe, files = replace(upload.recipe, choices=choices), upload.files_at_hand()
+        if lacking := recipe.lacks(files):
+            return Outcome(lab, reply={"wants": lacking})
+        try:
+            upload = replace(upload, recipe=recipe, examined=examined_in_worker(recipe, files))
+        except InputError as error:
+            return _refused(lab, upload, str(error))
+    lab = holding(lab, upload)
     if then != "map":
-        return mapped_if_quick(lab)
+        return Outcome(mapped_if_quick(lab))
     changes: dict[str, object] = {"standardize": "yes"} if standardize else {}
     if components:
         changes["principal_components"] = USUAL_COMPONENTS
-    return mapped(lab, changes)
+    return Outcome(mapped(lab, changes))
 
 
 @action
@@ -149,13 +177,12 @@ def forget_upload(lab: OpenLab) -> Outcome:
 
 
 @action
-def resume_upload(lab: OpenLab, kept: str, query: str) -> OpenLab:
+def resume_upload(lab: OpenLab, kept: str, query: str) -> Outcome:
     """The browser has sent its files again. `query` is the link by which it came."""
-    files = {slot: arriving.file() for slot, arriving in (lab.upload or Upload()).arriving.items()}
-    if "data" not in files:
-        raise InputError(INTERRUPTED)
+    upload = lab.upload or Upload()
     try:
-        entry = Kept.model_validate_json(kept)
+        return Outcome(resumed(lab, upload, Kept.model_validate_json(kept), query))
     except ValidationError:
-        entry = Kept(format=1, name=files["data"].name, choices=AUTOMATIC, current=None, pins=[])
-    return resumed(lab, Upload(files), entry, query)
+        return _refused(lab, upload, INTERRUPTED)
+    except InputError as error:
+        return _refused(lab, upload, str(error))

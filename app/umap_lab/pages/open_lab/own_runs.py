@@ -1,59 +1,65 @@
 """Puts an upload into the lab: for the first time, read another way, or as this tab left it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from umap_lab.core.types import InputError
-from umap_lab.data.choices import Choices
 from umap_lab.data.dataset import OWN, Dataset
-from umap_lab.data.reading import Examined, Files, examine
+from umap_lab.data.reading import Examined, File, examine
+from umap_lab.data.results import bytes_of
 from umap_lab.lab.links import read_query, read_settings
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.pages.open_lab.state import OpenLab
-from umap_lab.pages.upload import Kept, KeptRun, Upload
+from umap_lab.pages.upload import INTERRUPTED, Kept, Recipe, Upload, charge
 
 QUICK_ROWS, QUICK_VALUES = 2000, 200_000  # Up to these a fit is so quick that it need not wait for a click.
 
 
 def resumed(lab: OpenLab, upload: Upload, kept: Kept, query: str) -> OpenLab:
     """The lab as this tab left it. A link to other settings wins, and the upload is then merely on offer."""
-    examined = {upload.choices: upload.examined} if upload.examined else {}
-    runs = [kept.current, *kept.pins] if kept.current else []
-    for choices in (kept.choices, *(run.choices for run in runs)):
-        if choices and choices not in examined:
-            examined[choices] = examined_in_worker(upload.files, choices)
-    datasets = {choices: each.reading.dataset for choices, each in examined.items() if each.reading}
-    if read_query(query).keys() & SETTINGS:
-        return holding(lab, Upload(upload.files, kept.choices, examined[kept.choices]))
+    files = upload.files_at_hand()
+    if not kept.recipe.data or kept.recipe.lacks(files):
+        raise InputError(INTERRUPTED)
+    runs = [] if read_query(query).keys() & SETTINGS else kept.runs
+    examined = {upload.recipe: upload.examined} if upload.examined else {}
+    for recipe in (kept.recipe, *(run.recipe for run in runs)):
+        if recipe and recipe.data and recipe not in examined and not recipe.lacks(files):
+            examined[recipe] = examined_in_worker(recipe, files)
+    datasets = {recipe: each.reading.dataset for recipe, each in examined.items() if each.reading}
 
-    def settings_of(run: KeptRun) -> Settings:
-        own = [datasets[run.choices]] if run.choices in datasets else []
-        return read_settings(run.settings, Settings(), [*own, *lab.datasets])
+    restored = []
+    for run in runs:
+        with suppress(InputError, KeyError):  # Its file is gone, or no longer suits its settings.
+            own = [datasets[run.recipe]] if run.recipe else []
+            restored.append(read_settings(run.settings, Settings(), [*own, *lab.datasets]))
+    if restored:
+        lab = replace(lab, current=restored[0], pins=tuple(restored[1:]))
+    readings = {data: recipe for recipe, data in datasets.items()}
+    name = files[kept.recipe.data].name
+    lab = holding(lab, Upload(name, kept.recipe, examined[kept.recipe], readings, opened=upload.opened))
+    return replace(lab, tool="own") if restored or examined[kept.recipe].problem else lab
 
-    if runs:
-        with suppress(InputError):  # The file has changed so much that the settings no longer suit it.
-            current, *pins = map(settings_of, runs)
-            lab = replace(lab, current=current, pins=tuple(pins))
-    readings = {data: choices for choices, data in datasets.items()}
-    lab = holding(lab, Upload(upload.files, kept.choices, examined[kept.choices], readings))
-    return replace(lab, tool="own") if runs or not datasets else lab
 
-
-def examined_in_worker(files: Files, choices: Choices) -> Examined:
+def examined_in_worker(recipe: Recipe, at_hand: Mapping[str, File]) -> Examined:
+    files = {slot: at_hand[key] for slot, key in recipe.keys.items()}
     rows = max(100, len(files["data"].content) // 1000)  # A guess, by which the job finds its queue
-    return long_job("Reading your data", rows, examine, files, choices)
+    examined = long_job("Reading your data", rows, examine, files, recipe.choices)
+    if examined.reading:
+        charge(examined.reading.dataset, bytes_of(examined.reading.dataset, set()))
+    return examined
 
 
 def holding(lab: OpenLab, upload: Upload) -> OpenLab:
-    """The lab with this upload on offer. Readings that no run uses are let go."""
+    """The lab with this upload on offer. Its files, and the readings that no run uses, are let go."""
     in_use = {run.original for run in (lab.current, *lab.pins)}
-    readings = {data: choices for data, choices in upload.readings.items() if data in in_use}
+    readings = {data: recipe for data, recipe in upload.readings.items() if data in in_use}
     datasets = [data for data in lab.datasets if data.name != OWN]
     if upload.dataset:
-        readings[upload.dataset] = upload.choices
+        readings[upload.dataset] = upload.recipe
         datasets.append(upload.dataset)
-    return replace(lab, upload=replace(upload, readings=readings), datasets=tuple(datasets))
+    return replace(lab, upload=replace(upload, readings=readings, arriving=()), datasets=tuple(datasets))
 
 
 def mapped_if_quick(lab: OpenLab) -> OpenLab:
@@ -66,9 +72,10 @@ def mapped(lab: OpenLab, changes: dict[str, object]) -> OpenLab:
     """The lab showing the upload. Read again, it keeps each setting that still suits it."""
     if lab.upload is None or (data := lab.upload.dataset) is None:
         return lab
+    before = lab.upload.readings.get(lab.current.original)
     if lab.current.original is data:
         settings = lab.current
-    elif lab.current.original in lab.upload.readings:
+    elif before and before.data == lab.upload.recipe.data:
         settings = _carried_over(lab.current, data)
     else:
         settings = Settings.of(data, method="given" if data.own_map else "umap")
