@@ -4,6 +4,9 @@ const columns = (rows, readers) => Object.fromEntries(Object.entries(readers).ma
 const place = { x: (part) => part.x, y: (part) => part.y };
 const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
+// A named dot that is no point of the data goes by its place.
+const pointOf = (mark) => mark.row ?? `${mark.x} ${mark.y}`;
+
 // A named dot grows to hold its name, as far as the nearest other dot leaves it room.
 function sizeDots(dots, eye, look, cloudSize) {
   const named = dots.filter((dot) => dot.name).map((dot) => ({ dot, at: eye.pixel(dot.x, dot.y) }));
@@ -14,10 +17,10 @@ function sizeDots(dots, eye, look, cloudSize) {
     const room = Math.min(...named.map((other) => (other.dot === dot ? Infinity : apart(at, other.at))));
     const holdsName = room >= least && dot.name.length <= look.longestInside && dot.marker === "circle";
     const small = Math.max(dot.size * look.scale, Math.min(room, 0.6 * full));
-    points.set(dot.row, { size: holdsName ? Math.min(full, room) : small, holdsName });
+    points.set(pointOf(dot), { size: holdsName ? Math.min(full, room) : small, holdsName });
   }
   const sized = dots.map((dot) => {
-    const own = points.get(dot.row)?.size;
+    const own = points.get(pointOf(dot))?.size;
     if (dot.surrounds) return { ...dot, size: dot.size * look.scale + (own ?? cloudSize) };
     return { ...dot, size: dot.name ? own : dot.size * look.scale };
   });
@@ -27,17 +30,17 @@ function sizeDots(dots, eye, look, cloudSize) {
 // Turning and playing can bring labels together. One then swings round its dot, or as a last resort is left out.
 function writeLabels(labels, dots, points, eye, look) {
   const [written, font] = [[], look.font];
-  const holdsName = (label) => label.is_name && points.get(label.row).holdsName;
+  const holdsName = (label) => label.is_name && points.get(pointOf(label)).holdsName;
   for (const label of [...labels.filter(holdsName), ...labels.filter((label) => !holdsName(label))]) {
     const at = eye.pixel(label.x, label.y);
     if (at.x < 0 || at.y < 0 || at.x > eye.width || at.y > eye.height) continue;
     const [halfWidth, halfHeight] = [(look.letterWidth * font * label.text.length) / 2, font / 2];
     if (holdsName(label)) {
-      const size = (points.get(label.row).size / look.namedDot) * (label.text.length > 2 ? 0.8 : 1);
+      const size = (points.get(pointOf(label)).size / look.namedDot) * (label.text.length > 2 ? 0.8 : 1);
       written.push({ ...label, color: look.colors.paper, size, dx: 0, dy: 0.5, at, halfWidth, halfHeight, isInside: true });
       continue;
     }
-    const own = dots.filter((dot) => dot.row != null && dot.row === label.row).map((dot) => dot.size / 2 + 2);
+    const own = dots.filter((dot) => (label.is_name || label.row != null) && pointOf(dot) === pointOf(label)).map((dot) => dot.size / 2 + 2);
     const gap = Math.max(label.gap * look.scale, ...own);
     const within = (value, half, length) => Math.min(length - half, Math.max(half, value));
     const beside = ([right, down]) => ({

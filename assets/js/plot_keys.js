@@ -88,7 +88,7 @@ export function listenToKeys(view, acts) {
 
 // Each named dot that can be dragged has a button over it, for Tab and the arrow keys.
 export function placeHandles(view) {
-  const dots = view.drawing.drag ? view.drawing.dots.filter((dot) => dot.name) : [];
+  const dots = view.drawing.drag ? view.drawing.dots.filter((dot) => dot.name && dot.row != null) : [];
   const handles = [...view.element.querySelectorAll("[data-handle]")];
   for (const spare of handles.splice(dots.length)) spare.remove();
   dots.forEach((dot, n) => {

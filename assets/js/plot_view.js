@@ -85,7 +85,8 @@ export class PlotView extends EventTarget {
     const isSameRun = before.run && before.run.name === part.run?.name;
     const hasMoved = String(before.box) !== String(part.box) && !isSameRun;
     if (hasMoved) this.#reach = { x: 0, y: 0 };
-    if (!this.zooms || (hasMoved && !this.held && !(part.drag && this.#holds(part.box, 1 / 20)))) this.camera = null;
+    const keepsFrame = this.zooms && (!hasMoved || (part.drag && this.#holds(part.box, 1 / 20)));
+    if (!keepsFrame && !this.held) this.camera = null;
   }
 
   // Whether all of this box is in view, and fills at least this share of the width
@@ -113,6 +114,13 @@ export class PlotView extends EventTarget {
     const units = (this.eye.across * this.zoom) / zoom;
     this.camera = { x, y, across: units, up: units };
     if (factor !== 1) this.glideFor(GLIDE.dots);
+    this.redraw();
+  }
+
+  // The frame stays as it is from here on, so that nothing slides away under the hand.
+  keepStill() {
+    const { x, y, across, up } = this.eye;
+    this.camera = { x, y, across, up };
     this.redraw();
   }
 

@@ -46,17 +46,17 @@ export function createPlots(lab) {
       lab.send({ do: "select", rows });
     },
 
-    // The frame keeps still from here on, so that nothing slides away under the hand.
     draw(view, { x, y }) {
-      view.lookAt(view.eye);
+      view.keepStill();
       lab.send({ do: "draw", x, y });
     },
 
     drag(view, held) {
       if (!view.drawing.drag) return; // The step may have ended under the hand.
-      view.held = held;
-      view.lookAt(view.eye);
-      lab.send({ do: "drag", on: view.drawing.drag, row: held.row, x: held.x, y: held.y });
+      const isOnLine = view.drawing.axes === "x";
+      view.held = isOnLine ? { ...held, y: view.flat.places[2 * held.row + 1] } : held;
+      view.keepStill();
+      lab.send({ do: "drag", on: view.drawing.drag, row: held.row, x: held.x, y: view.held.y });
     },
 
     drop(view) {
@@ -120,6 +120,7 @@ export function createPlots(lab) {
       view.lassoed = null;
       if (!view.held || view.held.isUnderHand) continue;
       view.held = null;
+      if (!view.zooms) view.camera = null;
       view.redraw();
     }
   }

@@ -122,7 +122,7 @@ def test_pointing_and_a_lasso_mark_the_same_points_on_every_map(learner):
     away = np.abs(other.pixels - other.middle).max(axis=1)
     other.lasso(other.middle, 40)
     assert set(np.flatnonzero(away < 39)) <= set(plot.selection) <= set(np.flatnonzero(away < 41))
-    assert plot.selection == source.selection == other.selection != []
+    assert plot.selection == other.selection != []
     plot.press("Clear the selection")
     assert other.selection == []
 

@@ -222,13 +222,13 @@ class Sheet:
         sizes = {}
         for dot, place in zip(named, places, strict=True):
             has_room = (np.hypot(*(places - place).T) < full).sum() == 1 and self.frame.height > 6 * full
-            sizes[dot.row] = full if has_room and len(dot.name) <= LONGEST_INSIDE else dot.size
+            sizes[dot.x, dot.y] = full if has_room and len(dot.name) <= LONGEST_INSIDE else dot.size
         plain = self.drawing.cloud.size if self.drawing.cloud else 0
 
         def size(dot: Dot) -> float:
             if dot.surrounds:
-                return dot.size + sizes.get(dot.row, plain)
-            return sizes[dot.row] if dot.name else dot.size
+                return dot.size + sizes.get((dot.x, dot.y), plain)
+            return sizes[dot.x, dot.y] if dot.name else dot.size
 
         return [replace(dot, size=size(dot)) for dot in dots]
 
