@@ -29,6 +29,7 @@ FIGURES = {
         "both_ways.calc_w": "0.928",
         "copied.unclamped_u(P, Copy)": "91.84",
         "far_squared.trial_u(P, N4)": "0.221",
+        "two.source_rank(10, 12)": "2",
     },
     "worked-map": {
         "distant.squared_q": "0.00516",
@@ -96,6 +97,7 @@ def test_a_point_on_a_line_moves_only_along_it():
     moved = Snapshot(five_points(sigma=2)).dragged("source", 4, 5.0, 0.7)
     assert moved.dataset.points.tolist() == [[0], [1], [3], [6], [5]]
     assert moved["sigma"] == 2
+    assert Snapshot(moved).dragged("source", 4, 99.0, 0).dataset.points[4] == [10]
 
 
 def picture(view, settings, *hidden):

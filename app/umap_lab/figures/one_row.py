@@ -34,24 +34,30 @@ def _places(s: Snapshot) -> Floats:
     return source_coordinates(s)[:, 0]
 
 
+def _ends(s: Snapshot) -> tuple[float, float]:
+    """The line also holds the unedited points, so that it keeps still while one is dragged."""
+    places = _places(s)
+    if s.settings["standardize"] == "no":
+        places = np.append(places, dense(s.settings.original.points))
+    return float(places.min()), float(places.max())
+
+
 def _points_in_a_row(s: Snapshot, description: str, height: float) -> Drawing:
-    """The frame also holds the unedited points, so that it keeps still while one is dragged."""
     drawing, places = number_line(s, weights=False), _places(s)
     drawing.description, drawing.x_label = description, "place on the line"
     for dot in drawing.dots:
         covered = np.count_nonzero(places[: dot.row] == dot.x)  # A copy stands below its original.
         dot.y = height - 0.12 * int(covered)
-    if s.settings["standardize"] == "no":
-        unedited = dense(s.settings.original.points)
-        drawing.x_span = (float(unedited.min()), float(unedited.max()))
+    drawing.x_span = _ends(s)
     return drawing
 
 
 def lanes(s: Snapshot, untold: set[int]) -> Drawing:
     """Below the points, a lane for each, which reaches as far as the neighbors that it keeps."""
     drawing, places = _points_in_a_row(s, "Whom each point keeps", 0), _places(s)
-    bottom, margin = -len(places) - 0.4, float(places.min() - 0.16 * np.ptp(places))
-    drawing.x_span = (margin - 0.04 * float(np.ptp(places)), (drawing.x_span or (0, places.max()))[1])
+    left, right = _ends(s)
+    bottom, margin = -len(places) - 0.4, left - 0.2 * (right - left)
+    drawing.x_span = (margin - 0.08 * (right - left), right)
     drawing.y_span = (bottom, 0.3)
     drawing.lines += [curve([x, x], [0, bottom], FAINT, 1, dashed=True) for x in places]
     for i, name in enumerate(s.ids):
@@ -113,7 +119,7 @@ def tower(row: Row, shows_weights: bool) -> Drawing:
     drawing = Drawing(
         f"The weights of {s.ids[row.i]} in a stack, beside their target",
         lines=[curve([-1, 1], [target, target], MAP, 2, dashed=True)],
-        labels=[Label(-0.7, target, text=f"target {target:.3g}", color=MAP, gap=4)],
+        labels=[Label(-0.7, 1.03 * target, text=f"target {target:.3g}", color=MAP, gap=4)],
         axes="",
         x_span=(-1, 1),
         y_span=(0, 1.3 * target),
@@ -126,9 +132,9 @@ def tower(row: Row, shows_weights: bool) -> Drawing:
     tops = np.cumsum(weights)
     for n, (j, weight, top) in enumerate(zip(row.kept, weights.tolist(), tops.tolist(), strict=True)):
         color = faded(SOURCE, 0.5 if n % 2 else 0.85)
-        drawing.lines.insert(0, curve([0, 0], [top - weight, top], color, 80))
+        drawing.lines.insert(0, curve([0, 0], [top - weight, top], color, 56))
         if len(row.kept) <= MOST_NAMED:
-            drawing.labels.append(Label(0.4, top - weight / 2, text=f"to {s.ids[j]}", color=SOURCE, gap=0))
+            drawing.labels.append(Label(0.62, top - weight / 2, text=f"to {s.ids[j]}", color=SOURCE, gap=0))
     return drawing
 
 

@@ -37,6 +37,9 @@ def _in_own_units(s: "Snapshot", x: float, y: float) -> tuple[float, ...]:
     place, points = np.array([x, y])[:features], s.dataset.points  # On a line, only x counts.
     if source.standardize == "yes":
         place = points.mean(axis=0) + place * points.std(axis=0)
+    if features == 1:  # A line's picture grows to hold its points, so one dragged past an end would run away.
+        known = np.vstack([points, s.settings.original.points])
+        place = place.clip(known.min(), known.max())
     # No hand is steadier than a ten-thousandth of the picture, and further digits only lengthen links.
     extent = np.ptp(points, axis=0)
     decimals = 4 - np.floor(np.log10(np.where(extent > 0, extent, 1))).astype(int)
