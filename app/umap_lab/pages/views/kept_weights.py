@@ -69,7 +69,7 @@ def _arrows(scene: Scene, with_received: bool) -> Part:
         drawing.description += f", with arrows from {s.ids[row.i]} to the neighbors that it keeps"
         for j in row.kept:
             drawing.lines += _arrow(places[row.i], places[j], float(row.u[j]), INK)
-            x, y = _bowed(places[row.i], places[j], 1.4 * BOW)[12].tolist()
+            x, y = _bowed(places[row.i], places[j], 1.15 * BOW)[12].tolist()
             drawing.labels.append(Label(x, y, text=fixed(row.u[j], 2), gap=9))
     if with_received and not scene.hides("edges", "u"):
         for j in row.others:

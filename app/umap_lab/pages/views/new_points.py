@@ -47,6 +47,7 @@ def _plain_drawing(scene: Scene, follows_newest: bool) -> Drawing:
     drawing = points.map_of(s, scene.marked, spokes)
     if not _shows_stars(scene):
         drawing.dots = [dot for dot in drawing.dots if not _is_star(dot)]
+        drawing.labels = [label for label in drawing.labels if label.row is not None]  # Not the outlier's
     elif drawing.cloud:
         drawing.cloud.styles = [(faded(color, 0.35), marker) for color, marker in drawing.cloud.styles]
         for star in filter(_is_star, drawing.dots):
