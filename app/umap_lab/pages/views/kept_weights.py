@@ -20,7 +20,7 @@ from umap_lab.pages.views.pictures import live_plot
 from umap_lab.pages.views.registry import Pane, view
 
 BOW = 0.09  # of an arrow's length, so that the two directions of a pair lie apart
-BAR_WIDTH = 12  # pixels
+BAR_WIDTH = 7  # pixels, so that the bars stay apart on a phone
 RULES = (  # Each has a title, and the quantities of a weight and of its row's sum.
     ("Hard kNN", "knn", "knn_sum"),
     ("Fixed Gaussian", "gaussian", "gaussian_sum"),
