@@ -86,6 +86,14 @@ class Raster {
   }
 }
 
+// What a view has to paint. Its dots grow with the room, and as one zooms in.
+export function cloudOf({ drawing, look, parts, pixels, zoom, holdsPoints, selection, large }) {
+  const grown = holdsPoints ? Math.min(1.15, Math.max(0.9, look.room / 560)) * Math.max(1, zoom) ** 0.3 : 1;
+  const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
+  const { style, edges, rival } = parts;
+  return { ...drawing.cloud, pixels, size, style, selection, large, edges: edges ?? [], rival: rival ?? [] };
+}
+
 // Fill `image` with a cloud. `large` holds the pictures, their size, and the rows to draw at that size.
 export function paintCloud(image, { pixels, style, styles, size, edges, unselected, selection, rival, large }, look, scale) {
   const raster = new Raster(image, pixels, scale, packed(look.paper));
@@ -100,6 +108,7 @@ export function paintCloud(image, { pixels, style, styles, size, edges, unselect
   for (const row of [...selection, ...rival]) isChosen[row] = 1;
   const others = selection.length + rival.length ? unselected : 1;
   const rim = stamp(null, (Math.max(size, LEAST_CHOSEN) + 2) * scale);
+  const hasRims = size >= RIMMED && !large;
   const smallSide = large && Math.round(large.smallSize * scale);
 
   // What is in the background gets a paler color, not a clearer one, or a crowd would add up to full strength.
@@ -110,7 +119,7 @@ export function paintCloud(image, { pixels, style, styles, size, edges, unselect
       if (raster.shows(row, smallSide)) raster.print(row, large.pictures.mask(row, smallSide), smallSide, color, 1, false);
       return;
     }
-    if (size >= RIMMED && !isChosen[row] && !large) raster.print(row, rim.mask, rim.side, raster.paper, RIM_OPACITY * pen.opacity, false);
+    if (hasRims && !isChosen[row]) raster.print(row, rim.mask, rim.side, raster.paper, RIM_OPACITY * pen.opacity, false);
     const { mask, side } = isChosen[row] ? pen.chosen : pen;
     raster.print(row, mask, side, color, DOT_OPACITY * pen.opacity, false);
   }
@@ -136,6 +145,6 @@ export function paintCloud(image, { pixels, style, styles, size, edges, unselect
   }
   for (const row of large.rows) picture(row, isChosen[row] ? 1 : others);
   const clearing = stamp(null, 1.45 * side);
-  for (const row of large.ringed) raster.print(row, clearing.mask, clearing.side, raster.paper, 1, false);
-  for (const row of large.ringed) picture(row, 1);
+  for (const row of large.singledOut) raster.print(row, clearing.mask, clearing.side, raster.paper, 1, false);
+  for (const row of large.singledOut) picture(row, 1);
 }

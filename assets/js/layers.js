@@ -30,6 +30,9 @@ function sizeDots(dots, eye, look, cloudSize) {
 // Turning and playing can bring labels together. One then swings round its dot, or as a last resort is left out.
 function writeLabels(labels, dots, points, eye, look) {
   const [written, font] = [[], look.font];
+  const namedDots = dots
+    .filter((dot) => dot.name)
+    .map((dot) => ({ at: eye.pixel(dot.x, dot.y), halfWidth: dot.size / 3, halfHeight: dot.size / 3 }));
   const holdsName = (label) => label.is_name && points.get(pointOf(label)).holdsName;
   for (const label of [...labels.filter(holdsName), ...labels.filter((label) => !holdsName(label))]) {
     const at = eye.pixel(label.x, label.y);
@@ -40,17 +43,19 @@ function writeLabels(labels, dots, points, eye, look) {
       written.push({ ...label, color: look.colors.paper, size, dx: 0, dy: 0.5, at, halfWidth, halfHeight, isInside: true });
       continue;
     }
-    const own = dots.filter((dot) => (label.is_name || label.row != null) && pointOf(dot) === pointOf(label)).map((dot) => dot.size / 2 + 2);
-    const gap = Math.max(label.gap * look.scale, ...own);
+    const own = label.is_name || label.row != null ? dots.filter((dot) => pointOf(dot) === pointOf(label)) : [];
+    const gap = Math.max(label.gap * look.scale, ...own.map((dot) => dot.size / 2 + 2));
     const within = (value, half, length) => Math.min(length - half, Math.max(half, value));
     const beside = ([right, down]) => ({
       x: within(at.x + right * (gap + halfWidth), halfWidth, eye.width),
       y: within(at.y + down * (gap + halfHeight), halfHeight, eye.height),
     });
-    const isClear = ({ x, y }) =>
-      written.every((other) => Math.abs(other.at.x - x) >= other.halfWidth + halfWidth || Math.abs(other.at.y - y) >= other.halfHeight + halfHeight);
+    const misses = (spot) => (other) =>
+      Math.abs(other.at.x - spot.x) >= other.halfWidth + halfWidth || Math.abs(other.at.y - spot.y) >= other.halfHeight + halfHeight;
     const [right, down] = label.side;
-    const spot = [[right, down], [-down, right], [down, -right], [-right, -down]].map(beside).find(isClear);
+    const sides = [[right, down], [-down, right], [down, -right], [-right, -down]];
+    const spots = sides.map(beside).filter((spot) => written.every(misses(spot)));
+    const spot = spots.find((each) => namedDots.every(misses(each))) ?? spots[0];
     if (spot) written.push({ ...label, size: font, dx: spot.x - at.x, dy: spot.y - at.y, at: spot, halfWidth, halfHeight });
   }
   return written;
@@ -66,13 +71,13 @@ function arrowheads(lines, eye, look) {
   });
 }
 
-// Lines from a picture begin at its edge, so that it can still be seen.
+// Lines from a picture keep off it, and off the picture that they reach.
 export function clearOf(lines, eye, radius) {
   return lines.flatMap((line) => {
     if (!line.rows) return line;
     const share = radius / apart(eye.pixel(line.x[0], line.y[0]), eye.pixel(line.x[1], line.y[1]));
-    const trimmed = ([from, to]) => [from + share * (to - from), to];
-    return share < 1 ? { ...line, x: trimmed(line.x), y: trimmed(line.y) } : [];
+    const trimmed = ([from, to]) => [from + share * (to - from), to - 0.8 * share * (to - from)];
+    return share < 0.5 ? { ...line, x: trimmed(line.x), y: trimmed(line.y) } : [];
   });
 }
 

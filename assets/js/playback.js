@@ -70,7 +70,7 @@ export function createPlayback(lab, shownViews) {
   let fetching = null;
   let reached = null; // The step that the moving picture shows
   let turn = 0; // Each Play has its own, so that an old animation ends.
-  let autoplayed = null;
+  let played = null; // The run that the learner has seen move, which does not play by itself again
 
   async function fetchFilm() {
     if (film?.name === currentRun()?.name) return;
@@ -83,7 +83,8 @@ export function createPlayback(lab, shownViews) {
   function showAt(place) {
     const upTo = (values) => [...values.slice(0, Math.floor(place) + 1), valueAt(values, place)];
     for (const view of players()) {
-      view.standIn = view.drawing.plays === "losses" ? { steps: upTo(film.steps), losses: upTo(film.losses) } : inFrameOf(view.drawing, film.at(place));
+      if (view.drawing.plays === "losses") view.standIn = { steps: upTo(film.steps), losses: upTo(film.losses) };
+      else view.standIn = inFrameOf(view.drawing, film.at(place));
       view.draw();
     }
     const step = Math.round(valueAt(film.steps, place));
@@ -114,6 +115,7 @@ export function createPlayback(lab, shownViews) {
   async function play(first, last) {
     const mine = ++turn;
     reached = null;
+    played = currentRun().name;
     mark(true);
     await fetchFilm();
     if (mine !== turn) return;
@@ -149,9 +151,10 @@ export function createPlayback(lab, shownViews) {
 
   function autoplay() {
     const run = players().find((view) => view.drawing.autoplay)?.drawing.run;
-    const isNew = run && run.name !== autoplayed;
-    autoplayed = run?.name;
-    if (!isNew || (prefersStillness() && run.step)) return;
+    if (!run) played = null;
+    if (!run || run.name === played) return;
+    // From the very start it plays on to the end, as the Play button would, if the page has one.
+    if (run.step ? prefersStillness() : !lab.root.querySelector("#play:enabled")) return;
     for (const view of players()) view.surface.classList.add("waiting");
     play(0, run.step || null);
   }
@@ -170,6 +173,7 @@ export function createPlayback(lab, shownViews) {
       stop();
       if (value === null && lab.settled) catchUp();
     }
+    if (name === "iterations") played = currentRun()?.name;
     if (name !== "iterations" || value === null || !players().some((view) => view.drawing.cloud)) return;
     if (film?.name !== currentRun().name) return void fetchFilm();
     queueMicrotask(() => lab.settled || showAt(placeAmong(film.steps, Number(value))));

@@ -19,7 +19,10 @@ export function createPlayedNumbers(root) {
       root.classList.toggle("ahead", true);
       const like = (number) => loss?.toFixed(number.split(".")[1]?.length ?? 0) ?? "…";
       const status = root.querySelector("#status [role=status]");
-      const reworded = (line) => line.replace(/(· Iterations )[\d,]+/, `$1${step}`).replace(/(· (?:Loss|KL)\D*)([\d,.]+)$/, (_, name, number) => name + like(number));
+      const reworded = (line) =>
+        line
+          .replace(/(· Iterations )[\d,]+/, `$1${step}`)
+          .replace(/(· (?:Loss|KL)\D*)([\d,.]+)$/, (_, name, number) => name + like(number));
       if (status) overwrite(status, reworded);
       for (const number of root.querySelectorAll(":is(#readouts, #meter) [data-ref=loss]")) overwrite(number, like);
     },

@@ -41,6 +41,7 @@ export class PlotCanvas {
 
   setAxes(drawing, look) {
     const { plot } = this;
+    plot.setv({ background_fill_color: look.paper, border_fill_color: look.paper });
     const [grey, size] = [look.color(look.colors.grey), `${Math.round(12 * look.scale)}px`];
     [["x", plot.below[0]], ["y", plot.left[0]]].forEach(([name, axis], n) => {
       const visible = drawing.axes.includes(name);

@@ -1,7 +1,9 @@
 // The points' own pictures: their ink at any size, and which of them have room to be drawn large.
 import { unpack } from "./plot_arrays.js";
+import { cameraOn, pointAt } from "./plot_geometry.js";
 
 const SIZES_KEPT = 6;
+const LEAST_ROOM = 215; // pixels; a smaller plot shows dots.
 const BOLDER = Uint8Array.from({ length: 256 }, (_, ink) => 255 * Math.max(0, (ink - 10) / 245) ** 0.6);
 
 export class Pictures {
@@ -77,7 +79,7 @@ export class Pictures {
 }
 
 // Pictures grow more slowly than the map, so zooming in makes room for more. They change at every half doubling.
-export function pictureSizes(pictures, look, exactZoom) {
+function pictureSizes(pictures, look, exactZoom) {
   const zoom = 2 ** (Math.floor(2 * Math.log2(exactZoom) + 0.01) / 2);
   const usual = Math.min(look.room / 27, 2.6 * pictures.width * look.scale);
   const size = Math.round(Math.max(16, usual) * Math.min(2.2, zoom ** 0.3));
@@ -87,7 +89,7 @@ export function pictureSizes(pictures, look, exactZoom) {
 }
 
 // Rows in turn, each taken if a picture so many units across has room there. Panning changes none of them.
-export function spacedRows(places, unitsAcross) {
+function spacedRows(places, unitsAcross) {
   const spacing = 0.88 * unitsAcross; // The edges of a picture are mostly blank.
   const [taken, cells] = [[], new Map()];
   const cellOf = (across, up) => across * 2 ** 20 + up;
@@ -104,4 +106,33 @@ export function spacedRows(places, unitsAcross) {
     taken.push(row);
   }
   return taken;
+}
+
+// The pictures that a drawing points out: those in a ring, and those at the far end of a line.
+function singledOutRows({ drawing, pixels }, size) {
+  const isLong = (rows) => {
+    const [from, to] = rows.map((row) => pointAt(pixels, row));
+    return Math.hypot(to.x - from.x, to.y - from.y) > 2 * size;
+  };
+  const linked = drawing.lines.filter((line) => line.rows && isLong(line.rows)).map((line) => line.rows[1]);
+  return [...linked, ...drawing.dots.filter((dot) => dot.surrounds).map((dot) => dot.row)];
+}
+
+// Gives a function that says which of a view's pictures to draw large, and how large.
+export function largePicturesOf(view) {
+  let spaced = {};
+  return (frame, margin) => {
+    const { drawing, pictures, standIn } = view;
+    if (!drawing.cloud || !pictures || Math.min(frame.width, frame.height) < LEAST_ROOM) return null;
+    // During playback they are those of the finished map, so that none flickers.
+    const { places, box } = standIn?.ending ?? standIn ?? view.flat;
+    const { size, smallSize, zoom } = pictureSizes(pictures, view.look, view.zoom);
+    const key = drawing.turnable ? view.parts.places : places;
+    if (spaced.key !== key || spaced.size !== size || spaced.zoom !== zoom) {
+      const unitsAcross = (size * cameraOn(box, frame, true, margin).across) / zoom;
+      spaced = { key, size, zoom, rows: spacedRows(places, unitsAcross) };
+    }
+    const singledOut = singledOutRows(view, size);
+    return { pictures, size, smallSize, singledOut, rows: [...new Set([...spaced.rows, ...singledOut])] };
+  };
 }

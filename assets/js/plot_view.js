@@ -1,15 +1,15 @@
 // One live plot: the drawing that the server sent, as this learner has turned, zoomed, played or dragged it.
-import { paintCloud } from "./cloud.js";
+import { cloudOf, paintCloud } from "./cloud.js";
 import { clearOf, layersOf } from "./layers.js";
 import { PlotCanvas } from "./plot_canvas.js";
 import { cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
 import { Glide } from "./plot_glide.js";
 import { lookOf, paperOf } from "./plot_look.js";
-import { pictureSizes, spacedRows } from "./plot_pictures.js";
+import { largePicturesOf } from "./plot_pictures.js";
 
 const GLIDE = { dots: 400, cloud: 800 }; // milliseconds
 const [MOST_ZOOM, LEAST_ZOOM] = [500, 0.4];
-const ROOM_FOR_PICTURES = 215; // pixels; a smaller plot shows dots.
+const MARGIN = { namedDots: 34, others: 15 }; // pixels
 const REACH = 16; // pixels within which the pointer finds a dot
 
 export class PlotView extends EventTarget {
@@ -25,7 +25,7 @@ export class PlotView extends EventTarget {
   #flat = null;
   #reach = { x: 0, y: 0 };
   #glide = new Glide(() => this.draw());
-  #spaced = {};
+  #chooseLarge = largePicturesOf(this);
 
   constructor(lab, name) {
     super();
@@ -182,7 +182,7 @@ export class PlotView extends EventTarget {
     canvas.setZooming(this.zooms);
 
     const { places, box } = this.standIn?.places ? this.standIn : this.flat;
-    const margin = (drawing.cloud || !this.holdsPoints ? (this.pictures ? 16 : 12) : 34) * look.scale;
+    const margin = (this.holdsPoints && !drawing.cloud ? MARGIN.namedDots : MARGIN.others) * look.scale;
     const whole = cameraOn(box, frame, drawing.equal, margin);
     const eye = lens(this.camera ?? whole, frame);
     Object.assign(this, { look, eye, zoom: whole.across / eye.across });
@@ -192,10 +192,11 @@ export class PlotView extends EventTarget {
     if (!this.zooms || this.held) this.#glide.stop();
     this.pixels = this.#glide.toward(eye.pixels(places), this.pixels);
     if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
-    this.large = drawing.cloud && this.pictures && Math.min(frame.width, frame.height) >= ROOM_FOR_PICTURES ? this.#largePictures(frame, margin) : null;
-    const cloudSize = drawing.cloud ? this.#paintCloud() : 0;
-    if (!drawing.cloud) canvas.setCloud(eye, null);
-    canvas.setLayers(layersOf(this.#marks(), eye, look, cloudSize));
+    this.large = this.#chooseLarge(frame, margin);
+    const cloud = drawing.cloud && cloudOf(this);
+    canvas.setCloud(eye, cloud && ((image, scale) => paintCloud(image, cloud, look, scale)));
+    const pointSize = this.large ? 1.1 * this.large.size : (cloud?.size ?? 0);
+    canvas.setLayers(layersOf(this.#marks(), eye, look, pointSize));
     this.outdated = false;
     this.dispatchEvent(new Event("drawn"));
   }
@@ -223,30 +224,6 @@ export class PlotView extends EventTarget {
     const { ink, accent } = this.look.colors;
     const halos = [...ringed(this.selection, `${ink}40`), ...ringed(this.parts.rival ?? [], `${accent}50`)];
     return { ...marks, dots: [...halos, ...marks.dots] };
-  }
-
-  // Returns the size of its dots, which grow with the room and as one zooms in.
-  #paintCloud() {
-    const { drawing, look, parts, pixels } = this;
-    const grown = this.holdsPoints ? Math.min(1.15, Math.max(0.9, look.room / 560)) * Math.max(1, this.zoom) ** 0.3 : 1;
-    const size = Math.min(14, Math.max(1.5, drawing.cloud.size * grown)) * look.scale;
-    const cloud = { ...drawing.cloud, pixels, size, style: parts.style, edges: parts.edges ?? [], large: this.large };
-    Object.assign(cloud, { selection: this.selection, rival: parts.rival ?? [] });
-    this.canvas.setCloud(this.eye, (image, scale) => paintCloud(image, cloud, look, scale));
-    return this.large ? 1.1 * this.large.size : size;
-  }
-
-  // During playback they are those of the finished map, so that none flickers.
-  #largePictures(frame, margin) {
-    const { places, box } = this.standIn?.ending ?? this.standIn ?? this.flat;
-    const { size, smallSize, zoom } = pictureSizes(this.pictures, this.look, this.zoom);
-    const key = this.drawing.turnable ? this.parts.places : places;
-    if (this.#spaced.key !== key || this.#spaced.size !== size || this.#spaced.zoom !== zoom) {
-      const unitsAcross = (size * cameraOn(box, frame, true, margin).across) / zoom;
-      this.#spaced = { key, size, zoom, rows: spacedRows(places, unitsAcross) };
-    }
-    const ringed = this.drawing.dots.filter((dot) => dot.surrounds).map((dot) => dot.row);
-    return { pictures: this.pictures, size, smallSize, ringed, rows: [...new Set([...this.#spaced.rows, ...ringed])] };
   }
 
   get isWhole() {

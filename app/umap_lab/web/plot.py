@@ -68,7 +68,7 @@ def _empty_plot() -> Plot:
         sizing_mode="stretch_both",
         toolbar_location=None,
         outline_line_color=None,
-        background_fill_color=None,
+        background_fill_color=None,  # The script gives both the page's color.
         border_fill_color=None,
         min_border=0,
         lod_threshold=None,
