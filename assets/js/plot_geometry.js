@@ -80,6 +80,11 @@ export function reachFrom(pivot, places, before) {
   return reach;
 }
 
+// The marks that are true of other steps too
+export function lasting({ dots, lines, labels }) {
+  return { dots: dots.filter((dot) => !dot.momentary), lines: lines.filter((line) => !line.momentary), labels };
+}
+
 // The marks with their points moved. While all points move, marks that belong to none are left out.
 export function following(marks, placeOf, keepsOthers) {
   const moved = (parts) =>

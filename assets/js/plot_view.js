@@ -2,7 +2,7 @@
 import { cloudOf, paintCloud } from "./cloud.js";
 import { clearOf, layersOf } from "./layers.js";
 import { PlotCanvas } from "./plot_canvas.js";
-import { cameraOn, flatten, following, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
+import { cameraOn, flatten, following, lasting, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
 import { Glide } from "./plot_glide.js";
 import { lookOf, paperOf } from "./plot_look.js";
 import { largePicturesOf } from "./plot_pictures.js";
@@ -216,7 +216,7 @@ export class PlotView extends EventTarget {
     }
     const placeOf = (row) => eye.place(pixels[2 * row], pixels[2 * row + 1]);
     const allMove = Boolean(standIn || this.#glide.isRunning);
-    const marks = allMove || this.held ? following(flat, placeOf, !allMove) : flat;
+    const marks = allMove || this.held ? following(standIn ? lasting(flat) : flat, placeOf, !allMove) : flat;
     if (this.large) return { ...marks, lines: clearOf(marks.lines, eye, 0.75 * this.large.size) };
     if (this.drawing.cloud) return marks;
     const ringed = (rows, color) =>

@@ -45,6 +45,7 @@ class Dot:
     name: str = ""  # Written inside the dot, which grows to hold it, or beside it where there is no room
     surrounds: bool = False  # If so, it is `size` wider than the dot of its point, however wide that is.
     inspects: bool = False  # Whether it is there only because a point is being inspected
+    momentary: bool = False  # Whether it is true of this step only, so that Play leaves it out
 
 
 @dataclass
@@ -58,6 +59,7 @@ class Line:
     arrow: bool = False
     rows: tuple[int, int] | None = None  # The points that it joins, and moves with
     inspects: bool = False
+    momentary: bool = False
 
 
 @dataclass

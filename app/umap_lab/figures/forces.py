@@ -1,6 +1,7 @@
 """The pulls and pushes on the points, as arrows."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,10 +11,16 @@ from umap_lab.figures.points import all_edges, at, band, halo, join, map_of, rin
 from umap_lab.lab.quantities.by_hand import worst_pair
 from umap_lab.lab.snapshot import Row, Snapshot
 
+Mark = TypeVar("Mark", Dot, Line)
+
 PULL, PUSH = class_style(3)[0], class_style(8)[0]  # Blue and red, which neither group of the eight points has
 TABLE = (3.2, 2.6)  # Dots that are placed by hand have at least this much room on each side of the middle.
 WEAKEST, MIDDLING = 0.03, 1.5  # No arrow shows a force under the first; the second gets half the longest.
 KEY = (Entry("pull", PULL, "square"), Entry("push", PUSH, "square"))
+
+
+def _of_this_step(marks: list[Mark]) -> list[Mark]:
+    return [replace(mark, inspects=False, momentary=True) for mark in marks]
 
 
 def _arrow(start: Floats, end: Floats, color: str, width: float, dashed: bool = False) -> Line:
@@ -73,8 +80,8 @@ def by_hand(s: Snapshot, marked: list[int], shows_worst: bool) -> Drawing:
     drawing.lines += all_edges(s, s.positions)
     if shows_worst:
         first, second = worst_pair(s)
-        drawing.lines.insert(0, band(s.positions, first, second, PUSH))
-        drawing.dots[:0] = [halo(s.positions, end, PUSH, 14) for end in (first, second)]
+        drawing.lines[:0] = _of_this_step([band(s.positions, first, second, PUSH)])
+        drawing.dots[:0] = _of_this_step([halo(s.positions, end, PUSH, 14) for end in (first, second)])
         drawing.key = drawing.key.with_entries(
             Entry(f"worst pair: {s.ids[first]} and {s.ids[second]}", faded(PUSH, 0.3), "square")
         )
@@ -95,10 +102,10 @@ def one_visit(s: Snapshot) -> Drawing:
     drawing.description += (
         f". {s.ids[neighbor]} has just pulled {s.ids[moved]}, and {len(pushers)} others pushed it"
     )
-    drawing.lines += [join(places, moved, j, faded(PUSH, 0.75), 2, dashed=True) for j in pushers]
-    drawing.lines.append(join(places, moved, neighbor, PULL, 7))
-    drawing.dots[:0] = [replace(halo(places, j, PUSH, 14), inspects=False) for j in pushers]
-    drawing.dots.append(replace(ring(places, moved), inspects=False))
+    pushes = [join(places, moved, j, faded(PUSH, 0.75), 2, dashed=True) for j in pushers]
+    drawing.lines += _of_this_step([*pushes, join(places, moved, neighbor, PULL, 7)])
+    drawing.dots[:0] = _of_this_step([halo(places, j, PUSH, 14) for j in pushers])
+    drawing.dots += _of_this_step([ring(places, moved)])
     drawing.dots.insert(0, Dot(*at(visit.path, 0), INK, 9, hollow=True, tip=f"Where {s.ids[moved]} was"))
     for n in range(len(visit.path) - 1):
         drawing.lines.append(_arrow(visit.path[n], visit.path[n + 1], PUSH if n else PULL, 2))

@@ -189,8 +189,12 @@ def _add_neighborhood(drawing: Drawing, s: Snapshot) -> None:
     drawing.lines += _spokes(s, places)
     drawing.description += f", with spokes from {s.ids[row.i]} to {listed([s.ids[j] for j in row.joined])}"
     if drawing.cloud:
-        drawing.dots += [Dot(*at(places, j), INK, 9, "square", True, j, inspects=True) for j in row.lost]
-        drawing.dots += [Dot(*at(places, j), INK, 7, "x", True, j, inspects=True) for j in row.false]
+        drawing.dots += [
+            Dot(*at(places, j), INK, 9, "square", True, j, inspects=True, momentary=True) for j in row.lost
+        ]
+        drawing.dots += [
+            Dot(*at(places, j), INK, 7, "x", True, j, inspects=True, momentary=True) for j in row.false
+        ]
         drawing.key = drawing.key.with_entries(*NEIGHBOR_MARKS)
 
 
