@@ -33,6 +33,11 @@ def test_a_selected_point_keeps_its_arrows_while_another_is_picked():
     assert arrows(scene, INK) == arrows(Scene(RUNS["three"]), INK)
 
 
+def test_arrows_follow_the_inspected_point_when_a_group_is_selected():
+    scene = Scene(RUNS["three"].edited({"selection": (T5, M2)}))
+    assert arrows(scene, INK) == arrows(Scene(RUNS["three"]), INK)
+
+
 def test_no_arrow_gives_a_hidden_weight_away():
     hidden = frozenset({Ref("u", (T5, M1))})
     assert arrows(Scene(RUNS["five"], hidden=hidden), ACCENT) == set()

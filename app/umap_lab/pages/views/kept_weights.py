@@ -30,8 +30,9 @@ RULES = (  # Each has a title, and the quantities of a weight and of its row's s
 
 
 def _giver(s: Snapshot) -> int:
-    """A selected point keeps its arrows while the learner picks another."""
-    return next(iter(s.settings.view.selection), s.inspected)
+    """A point that is selected alone keeps its arrows while the learner picks another."""
+    selection = s.settings.view.selection
+    return selection[0] if len(selection) == 1 else s.inspected
 
 
 def _shows_given(scene: Scene) -> bool:
@@ -58,12 +59,15 @@ def _arrows(scene: Scene, with_received: bool) -> Part:
     s = scene.snapshot
     drawing = points.source_graph(s, scene.marked, edges=False)
     places, row = points.places_of(drawing)[:, :2], s.row(_giver(s))
-    drawing.selection = ()
+    if len(drawing.selection) == 1:  # Its arrows single it out, so the others need not fade.
+        drawing.selection = ()
     if "drag-source" in scene.gestures and not scene.locked:
         drawing.drag = "source"
     if s.settings["metric"] == "cosine":
         drawing.lines += [curve([0, x], [0, y], FAINT, 1, dashed=True) for x, y in places.tolist()]
-        drawing.dots.append(Dot(0, 0, color=GREY, size=6, tip="(0, 0)"))
+    if s.settings["metric"] == "cosine" or "metric" in scene.controls:
+        drawing.dots.append(Dot(0, 0, color=GREY, size=6))
+        drawing.labels.append(Label(0, 0, text="(0, 0)", color=GREY))
 
     if _shows_given(scene):
         drawing.description += f", with arrows from {s.ids[row.i]} to the neighbors that it keeps"
