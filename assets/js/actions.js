@@ -1,5 +1,7 @@
 // What clicks and forms mean. The HTML says it in data attributes:
 // data-do names an action and the other data-* are its arguments; data-edit names a setting.
+const TOO_LATE = "The page was changing, so that was not used. Please look, and try again.";
+const DELIBERATE_AFTER = 1500; // milliseconds; a quicker second press is a slip, and needs no word.
 
 // These attributes are for the browser alone.
 function actionOf(element) {
@@ -10,15 +12,24 @@ function actionOf(element) {
 export function createActions(lab, taps) {
   const { root } = lab;
   let cameFrom = null; // A selector for the number that opened the card
+  let lastPressed = -Infinity;
 
   const edit = (field) => lab.send({ do: "edit", name: field.dataset.edit, value: field.value });
+
+  async function press(action) {
+    const isDeliberate = performance.now() > lastPressed + DELIBERATE_AFTER;
+    lastPressed = performance.now();
+    const answer = await lab.send(action);
+    if (answer.stale && isDeliberate) lab.tell(TOO_LATE);
+    return answer;
+  }
 
   async function act(button) {
     const moment = taps.momentOf(button);
     const region = button.getAttribute("aria-controls");
     const closesCard = "escape" in button.dataset || button.id === "card-close";
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    await lab.send({ do: "back", ...actionOf(button), moment });
+    await press({ do: "back", ...actionOf(button), moment });
     // Go along to what the button has changed, which may be out of sight.
     if (closesCard && cameFrom) root.querySelector(cameFrom)?.focus();
     else if (region) root.querySelector(`#${region} [data-focus]`)?.focus();
@@ -55,7 +66,7 @@ export function createActions(lab, taps) {
       else action[name.slice(0, -2)] = [...(action[name.slice(0, -2)] ?? []), value];
     }
     const takeBack = lab.drafts.release(form);
-    const answer = await lab.send({ ...action, moment: taps.momentOf(event.submitter) });
+    const answer = await press({ ...action, moment: taps.momentOf(event.submitter) });
     if (answer.stale || answer.refused) takeBack();
   }
 

@@ -41,11 +41,11 @@ export function createTaps(lab) {
   root.addEventListener("keydown", keydown, { capture: true });
 
   return {
-    // The screen on which this button was pressed. One that may be pressed again and again belongs to none.
+    // The screen on which this button was pressed. A tab, or a button for pressing again and again, needs none.
     momentOf(button) {
       const moment = press?.moment ?? lab.moment;
       press = null;
-      return button && "repeats" in button.dataset ? undefined : moment;
+      return button?.matches("[data-repeats], [role=tab]") ? undefined : moment;
     },
   };
 }

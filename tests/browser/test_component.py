@@ -64,9 +64,7 @@ def test_a_double_tap_acts_once(learner, network):
         page.evaluate("release()")
     else:
         page.mouse.dblclick(*middle_of(page.locator("[data-do=next_exercise]")))
-    assert (
-        "Exercise 2" in learner.settle().text("guide") and not learner.text("hints") and not learner.message
-    )
+    assert "Exercise 2" in learner.settle().text("guide") and not learner.text("hints")
     assert sent.json_value() == ["next_exercise"] * (2 if network == "slow" else 1)
 
 

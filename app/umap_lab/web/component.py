@@ -1,6 +1,6 @@
 """The page as a Panel component, and its sliders. It is the same on our server as in a notebook.
 
-The names with an underscore are those by which Panel lets a subclass declare its script and exchange messages.
+The names with an underscore are those that Panel has a subclass declare, or use for its messages.
 """
 
 from collections.abc import Callable, Mapping
@@ -22,6 +22,8 @@ from umap_lab.web.session import Open, Session
 
 SCRIPTS, STYLES = ASSETS / "js", ASSETS / "css"
 NOT_MODULES = ("boot.js", "component.js", "slider.js")  # These are loaded by the page's HTML, or by Panel.
+# Panel's box round a slider must take no room, and pass on the page's color and font.
+SEE_THROUGH = ":host, div { display: contents; color: inherit; font: inherit; }"
 
 
 @cache
@@ -93,7 +95,9 @@ class Page(JSComponent):
         self.after_frame()
 
     def _update_slider(self, slider: Slider, shown: SliderState) -> None:
-        changes = {key: value for key, value in _slider_params(shown).items() if getattr(slider, key) != value}
+        changes = {
+            key: value for key, value in _slider_params(shown).items() if getattr(slider, key) != value
+        }
         if not changes:
             return
         self.showing = True
@@ -103,8 +107,7 @@ class Page(JSComponent):
             self.showing = False
 
     def _new_slider(self, name: str, shown: SliderState) -> Slider:
-        inline = [":host, div { display: contents; }"]
-        slider = Slider(setting=name, stylesheets=inline, **_slider_params(shown))
+        slider = Slider(setting=name, stylesheets=[SEE_THROUGH], **_slider_params(shown))
         slider.param.watch(partial(self._propose, name), "value")
         return slider
 

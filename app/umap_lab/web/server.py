@@ -33,7 +33,8 @@ from umap_lab.teaching.templates import render
 from umap_lab.web import static
 from umap_lab.web.component import Page, bundle_text
 from umap_lab.web.housekeeping import keep_house
-from umap_lab.web.session import Session, threads
+from umap_lab.web.session import Session
+from umap_lab.web.slow_work import threads
 from umap_lab.web.sockets import BoundedServer, Connections
 
 LARGEST_MESSAGE = 12 * 2**20  # All of a browser's storage, escaped as JSON. An upload comes in pieces.

@@ -1,12 +1,10 @@
 """One open page: take its actions in turn, and answer each with what changed on screen."""
 
 import asyncio
-import base64
 import logging
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context, copy_context
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -15,19 +13,15 @@ from weakref import WeakSet
 import orjson
 
 from umap_lab.core.types import InputError
-from umap_lab.lab import progress
 from umap_lab.pages.page import NOT_UNDERSTOOD, Visit
 from umap_lab.pages.screen import SliderState
 from umap_lab.pages.visitor import Visitor
 from umap_lab.web import progress_file, static
 from umap_lab.web.requests import Request, checked, read_request
 from umap_lab.web.sent import Sent
-from umap_lab.web.worker import Report
-from umap_lab.web.workers import run_job
+from umap_lab.web.slow_work import SlowWork, Superseded
 
 MOST_WAITING = 20  # A page sends one action at a time, so it never has more than a few waiting.
-PROGRESS_EVERY = 0.15  # seconds
-MOVING_PICTURE_AFTER = 0.4  # seconds; a quicker fit would only flicker.
 ANSWER_FOLLOWS = 0.02  # seconds in which the browser's request for an answer follows a slider's new value
 OWN_REQUESTS = ("open", "settle", "fetch", "save_progress", "load_progress")  # The rest are the page's.
 FAULT = "Something went wrong on the server. Your progress is kept; try another setting, or reload."
@@ -38,11 +32,6 @@ Open = Callable[[Visit], Visitor]
 Send = Callable[[str, Mapping[str, SliderState]], None]
 
 log = logging.getLogger(__name__)
-threads = ThreadPoolExecutor(256, "umap-lab")  # They spend their time waiting for workers and the disk.
-
-
-class Superseded(Exception):
-    """A newer action has come, or the page has closed, so the work under way is no longer wanted."""
 
 
 class Session:
@@ -61,7 +50,8 @@ class Session:
         self.task: asyncio.Task[None] | None = None
         self.outdated = False
         self.closed = False
-        self.began = self.reported = 0.0  # When the work began, and when the browser last heard of it
+        self.began = 0.0  # When the work on the latest action began
+        self.slow_work = SlowWork(lambda: bool(self.waiting), lambda busy: self._send({"busy": busy}))
         self.live.add(self)
 
     async def start(self) -> None:
@@ -87,6 +77,7 @@ class Session:
     def close(self) -> None:
         self.closed = True
         self.waiting.clear()
+        self.slow_work.stop()
         if self.visitor:
             self.visitor.detach()
 
@@ -106,7 +97,7 @@ class Session:
     async def _work(self) -> None:
         while not self.closed and (self.waiting or self.outdated):
             answer: Frame = {}
-            self.began = self.reported = time.monotonic()
+            self.began = time.monotonic()
             try:
                 while self.waiting and not answer.get("answered"):
                     request = self.waiting.popleft()
@@ -185,30 +176,15 @@ class Session:
         self._send(answer | {"parts": parts, "settled": True}, sliders)
 
     async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
+        if self.closed:
+            raise Superseded
         if not slow:
             return work()
-        context = copy_context()
-        context.run(progress.runner.set, partial(self._run_job, gives_way))
-        return await asyncio.get_running_loop().run_in_executor(threads, context.run, work)
-
-    def _run_job(self, gives_way: bool, stage: str, rows: int, job: Callable[..., Result]) -> Result:
-        self._report(gives_way, stage, Report(0))
-        return run_job(rows, job, partial(self._report, gives_way, stage), self.began)
-
-    def _report(self, gives_way: bool, stage: str, report: Report) -> None:
-        if self.closed or (gives_way and self.waiting):
-            raise Superseded
-        busy = {"stage": stage, "done": report.done}
-        now = time.monotonic()
-        if report.positions is not None and now > self.began + MOVING_PICTURE_AFTER:
-            busy["positions"] = base64.b64encode(report.positions.astype("<f4").tobytes()).decode()
-        elif now < self.reported + PROGRESS_EVERY:
-            return
-        self.reported = now
-        assert self.loop
-        self.loop.call_soon_threadsafe(self._send, {"busy": busy}, context=self.context.copy())
+        return await self.slow_work.run(work, self.began, gives_way)
 
     def _send(self, frame: Frame, sliders: Mapping[str, SliderState] | None = None) -> None:
+        if frame.get("settled"):
+            self.slow_work.stop()
         if frame and not self.closed:
             text = orjson.dumps(frame, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
             self.send(text.decode(), sliders or {})

@@ -1,0 +1,113 @@
+"""One page's slow work: in a thread, with its long jobs in workers, and giving way to newer actions.
+
+A render that is overtaken is left behind, but its job runs on, since the next one often needs the same fit.
+It is stopped once the next render has finished, or has begun a job of its own.
+"""
+
+import asyncio
+import base64
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from umap_lab.lab import progress
+from umap_lab.web.worker import Job, Report
+from umap_lab.web.workers import run_job
+
+PROGRESS_EVERY = 0.15  # seconds
+MOVING_PICTURE_AFTER = 0.4  # seconds; a quicker fit would only flicker.
+MOST_LEFT_BEHIND = 4  # Each holds a thread.
+
+Result = TypeVar("Result")
+
+threads = ThreadPoolExecutor(256, "umap-lab")  # They spend their time waiting for workers and the disk.
+
+
+class Superseded(Exception):
+    """A newer action has come, or the page has closed, so the work under way is no longer wanted."""
+
+
+@dataclass(eq=False)
+class Task:
+    gives_way: bool
+    since: float  # When the learner began to wait
+    overtaken: "asyncio.Future[None]"
+    stopped: bool = False
+    reported: float = field(default_factory=time.monotonic)
+
+
+class SlowWork:
+    def __init__(
+        self, is_overtaken: Callable[[], bool], show_progress: Callable[[dict[str, Any]], None]
+    ) -> None:
+        self.is_overtaken = is_overtaken
+        self.show_progress = show_progress
+        self.current: Task | None = None
+        self.unfinished: set[Task] = set()
+
+    async def run(self, work: Callable[[], Result], since: float, gives_way: bool) -> Result:
+        loop = asyncio.get_running_loop()
+        task = self.current = Task(gives_way, since, loop.create_future())
+        context = copy_context()
+        context.run(progress.runner.set, partial(self._run_job, task))
+        self.unfinished.add(task)
+        outcome = loop.run_in_executor(threads, context.run, work)
+        outcome.add_done_callback(partial(self._forget, task))
+        either: list[asyncio.Future[Any]] = [outcome, task.overtaken]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not outcome.done():
+            raise Superseded
+        return outcome.result()
+
+    def stop(self, sparing: Task | None = None) -> None:
+        for task in self.unfinished - {sparing}:
+            task.stopped = True
+
+    def _forget(self, task: Task, outcome: "asyncio.Future[Any]") -> None:
+        self.unfinished.discard(task)
+        if not outcome.cancelled():
+            outcome.exception()  # Nobody else will ask how a render that was left behind ended.
+
+    def _run_job(self, task: Task, stage: str, rows: int, job: Job) -> Any:
+        """This and `_report` run in the task's thread."""
+        if task.overtaken.done() or (task.gives_way and self.is_overtaken()):
+            raise Superseded
+        task.overtaken.get_loop().call_soon_threadsafe(self._begin_job, task)
+        self._report(task, stage, Report(0))
+        return run_job(rows, job, partial(self._report, task, stage), task.since)
+
+    def _report(self, task: Task, stage: str, report: Report) -> None:
+        if task.stopped:
+            raise Superseded
+        task.overtaken.get_loop().call_soon_threadsafe(self._hear, task, stage, report)
+
+    def _begin_job(self, task: Task) -> None:
+        if task is self.current:
+            self.stop(sparing=task)
+
+    def _hear(self, task: Task, stage: str, report: Report) -> None:
+        if task.stopped or task not in self.unfinished:
+            return
+        if self.is_overtaken():
+            self._give_way()
+        busy = {"stage": stage, "done": report.done}
+        now = time.monotonic()
+        if report.positions is not None and now > task.since + MOVING_PICTURE_AFTER:
+            busy["positions"] = base64.b64encode(report.positions.astype("<f4").tobytes()).decode()
+        elif now < task.reported + PROGRESS_EVERY:
+            return
+        task.reported = now
+        self.show_progress(busy)
+
+    def _give_way(self) -> None:
+        current = self.current
+        if current is None or not current.gives_way or current.overtaken.done():
+            return
+        if len(self.unfinished) > MOST_LEFT_BEHIND:
+            self.stop()
+        else:
+            current.overtaken.set_result(None)

@@ -1,0 +1,86 @@
+"""What becomes of a fit when another action comes. The jobs here run in threads, and end when told to."""
+
+import asyncio
+from functools import partial
+from threading import Event
+
+import pytest
+
+from protocol import in_a_loop
+from umap_lab.data.results import Results
+from umap_lab.lab.progress import long_job
+from umap_lab.web import slow_work
+from umap_lab.web.worker import Report
+
+
+class Page:
+    def __init__(self):
+        self.results, self.may_end, self.log, self.has_waiting = Results(), Event(), [], False
+        self.work = slow_work.SlowWork(lambda: self.has_waiting, lambda busy: None)
+
+    def fit(self, name, progress):
+        self.log.append(f"began {name}")
+        try:
+            while not self.may_end.wait(0.005):
+                progress(Report(0.5))
+        except slow_work.Superseded:
+            self.log.append(f"stopped {name}")
+            raise
+        return name
+
+    def render(self, name):
+        draw = partial(self.results.remember, name, lambda: long_job("Fitting", 1000, self.fit, name))
+        return asyncio.create_task(self.work.run(draw, 0, gives_way=True))
+
+    async def overtake(self, render):
+        self.has_waiting = True
+        with pytest.raises(slow_work.Superseded):
+            await asyncio.wait_for(render, 30)
+        self.has_waiting = False
+
+    async def until(self, entry):
+        async with asyncio.timeout(30):
+            while entry not in self.log:
+                await asyncio.sleep(0.005)
+
+
+@pytest.fixture
+def page(monkeypatch):
+    monkeypatch.setattr(slow_work, "run_job", lambda rows, job, watch, since: job(progress=watch))
+    page = Page()
+    yield page
+    page.may_end.set()
+
+
+@in_a_loop
+async def test_a_fit_that_is_still_needed_is_not_begun_again(page):
+    first = page.render("a")
+    await page.until("began a")
+    await page.overtake(first)
+    await page.overtake(page.render("a"))
+    last = page.render("a")
+    page.may_end.set()
+    assert await last == "a" and page.log == ["began a"]
+
+
+@in_a_loop
+async def test_a_fit_is_stopped_when_another_takes_its_place(page):
+    first = page.render("a")
+    await page.until("began a")
+    await page.overtake(first)
+    second = page.render("b")
+    await page.until("stopped a")
+    page.may_end.set()
+    assert await second == "b"
+
+
+@in_a_loop
+async def test_a_flood_of_actions_holds_only_a_few_threads(page):
+    render = page.render("a")
+    await page.until("began a")
+    for _ in range(30):
+        await page.overtake(render)
+        assert len(page.work.unfinished) <= slow_work.MOST_LEFT_BEHIND + 1
+        render = page.render("a")
+    page.may_end.set()
+    assert await render == "a"
