@@ -2,6 +2,8 @@
 // land on the new screen, before the learner has seen it.
 const DOUBLE_TAP_TIME = 500; // milliseconds
 const FINGER_WIDTH = 40; // pixels
+// These mean the same on every screen, so they work while a fit keeps the next screen from showing.
+const ON_ANY_SCREEN = "[data-repeats], [role=tab], [data-do=reset], [data-do=show_numbers], [data-do=enlarge]";
 
 export function createTaps(lab) {
   const { root } = lab;
@@ -41,11 +43,11 @@ export function createTaps(lab) {
   root.addEventListener("keydown", keydown, { capture: true });
 
   return {
-    // The screen on which this button was pressed. A tab, or a button for pressing again and again, needs none.
+    // The screen on which this button was pressed
     momentOf(button) {
       const moment = press?.moment ?? lab.moment;
       press = null;
-      return button?.matches("[data-repeats], [role=tab]") ? undefined : moment;
+      return button?.matches(ON_ANY_SCREEN) ? undefined : moment;
     },
   };
 }
