@@ -138,7 +138,7 @@ class Edit:
             new.source is not old.source and new.prepared.fitted.ids != old.prepared.fitted.ids
         ):
             follows |= {"layout": None, "selection": (), "rival": ()}
-        if other_data:
+        if other_data and not (needs.FEW_POINTS(old) and needs.FEW_POINTS(new)):
             follows["marks"] = "yes" if needs.FEW_POINTS(new) else "no"
         if "point" in self.changes:
             follows["marks"] = "yes"

@@ -120,6 +120,12 @@ def umap_run(
     return replace(run, losses=losses.full, sampled_losses=losses.sampled, estimated=not losses.exact)
 
 
+def first_steps(union: csr_array, curve: Curve, start: Floats, count: int) -> Run:
+    """The beginning of a full-pair run."""
+    frames = descend(Objective(union.toarray(), curve), start)
+    return _recorded(islice(frames, count + 1), list(range(count + 1)))
+
+
 def _reporting(frames: Iterable[Step], progress: Progress) -> Iterator[Step]:
     for step, frame in enumerate(frames):
         progress(step / STEPS, frame.positions)

@@ -25,6 +25,7 @@ from umap_lab.lab.stored import stored_run
 __all__ = ["Row", "Snapshot"]
 
 STAGES = tuple(Role)
+FEW_STEPS = 3  # A drag or an exercise looks no further into a fit than this, and need not wait for the rest.
 
 
 class Snapshot:
@@ -169,12 +170,13 @@ class Snapshot:
 
     @cached_property
     def _quickest_run(self) -> Run:
-        """A run that holds the present frame. While a point is dragged, no fit is needed for it."""
+        """A run that holds the present frame."""
         step = self.settings.method.iterations
         if self._stored and step in self._stored.steps:
             return self._stored
-        if step == 0 and needs.FULL_PAIR(self.settings) and (start := self._placed_start) is not None:
-            return Run([0], start[None], Objective(self.union.toarray(), self.curve).loss(start)[None])
+        start = self._placed_start
+        if step <= FEW_STEPS and needs.FULL_PAIR(self.settings) and start is not None:
+            return runs.first_steps(self.union, self.curve, start, step)
         return self.run
 
     @cached_property
