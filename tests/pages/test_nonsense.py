@@ -118,7 +118,7 @@ def test_any_use_of_the_open_lab_ends_at_a_link_that_restores_it(moves):
 )
 def test_any_stored_progress_opens(step, changes, record):
     progress = {"format": 1, "step": step, "settings": changes, "records": {step: record}}
-    visit = Visit("", {"lesson:eight-points": json.dumps(progress)})
+    visit = Visit("?lesson=eight-points", {"lesson:eight-points": json.dumps(progress)})
     assert json.loads(shown(SITE.open(visit)).stored["lesson:eight-points"])["records"].keys() == {step}
 
 

@@ -39,6 +39,10 @@ class _HtmlWriter(Writer):
     def power(self, base: str, exponent: str) -> str:
         return f"{base}<sup>{exponent}</sup>"
 
+    def call(self, name: str, arguments: str) -> str:
+        """A line breaks between terms, and inside one only if it must."""
+        return f'<span class="call">{super().call(name, arguments)}</span>'
+
 
 def worked(expression: Expression, link: Callable[[Value], str] | None = None) -> Markup:
     """The formula with its values. `link` writes each value that has a derivation of its own."""

@@ -153,7 +153,7 @@ def smallest(*operands: Operand) -> Expression:
 
 
 class Writer:
-    """Writes an expression as plain text. Override the first three methods to typeset it."""
+    """Writes an expression as plain text. Override the first four methods to typeset it."""
 
     stacks_fractions = False
 
@@ -165,6 +165,9 @@ class Writer:
 
     def power(self, base: str, exponent: str) -> str:
         return f"{base}²" if exponent == "2" else f"{base}^{exponent}"
+
+    def call(self, name: str, arguments: str) -> str:
+        return f"{name}({arguments})"
 
     def write(self, node: Expression, binding: float = 0) -> str:
         """Brackets go round whatever binds less tightly than its surroundings."""
@@ -184,7 +187,7 @@ class Writer:
             case Call(name="−"):
                 return "−" + self.write(node.parts[0], 2)
             case Call():
-                return f"{node.name}({', '.join(map(self.write, node.parts))})"
+                return self.call(node.name, ", ".join(map(self.write, node.parts)))
         raise TypeError(node)
 
     def _operation(self, node: Operation) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from scipy.sparse import issparse
 
+from umap_lab.core.distances import unit_of
 from umap_lab.core.embedding import EXACT_TSNE_UP_TO
 from umap_lab.lab.what_if import MOST_PLACED as MOST_PLACED
 from umap_lab.lab.what_if import can_be_edited
@@ -37,6 +38,10 @@ MANY_POINTS = Need("more than a handful of points", lambda s: not FEW_POINTS(s))
 ALL_PAIRS = Need(f"at most {MOST_PLACED} points", lambda s: len(s.dataset) <= MOST_PLACED)
 LABELS = Need("points with labels", lambda s: any(s.dataset.classes or ()))
 FEATURES = Need("features, not a table of distances", lambda s: not s.dataset.is_distances)
+VARIANCES = Need(
+    "features whose squares are neither too large nor too small for a computer",
+    lambda s: FEATURES(s) and 1e-140 < s.dataset.remember("unit", lambda: unit_of(s.dataset.points)) < 1e140,
+)
 DENSE = Need(
     "a table of features that is not sparse", lambda s: FEATURES(s) and not issparse(s.dataset.points)
 )

@@ -13,6 +13,7 @@ from umap_lab.lab.expressions import (
     Equation,
     Expression,
     Operand,
+    Ref,
     Unknown,
     exp,
     largest,
@@ -20,7 +21,15 @@ from umap_lab.lab.expressions import (
     total,
 )
 from umap_lab.lab.needs import FEW_POINTS
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, points_listed, quantity, setting
+from umap_lab.lab.quantities.registry import (
+    Derivation,
+    given,
+    long_sum,
+    points_listed,
+    quantity,
+    setting,
+    term,
+)
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.snapshot import Snapshot
 
@@ -131,10 +140,14 @@ def sigma(s: Snapshot, i: int) -> Derivation:
         return float(decay(row.kept_distances, offset, width).sum())
 
     unknown, gaps = Unknown("σ"), np.maximum(0, row.kept_distances - row.rho)
+
+    def beyond_rho(j: int) -> Expression:
+        """A long sum names each gap by its value, so that it fits on the card."""
+        return term(s, Ref("gap", (i, j))) if len(row.kept) > 3 else distance(s, i, j) - rho(s, i)
+
     if len(row.kept) <= HAND_SIZED // 2:
         weights = total(
-            exp(-((distance(s, i, j) - rho(s, i)) / unknown)) if gap else 1
-            for j, gap in zip(row.kept, gaps, strict=True)
+            exp(-(beyond_rho(j) / unknown)) if gap else 1 for j, gap in zip(row.kept, gaps, strict=True)
         )
     else:
         weights = Call(f"sum of {len(row.kept)} weights", sum_of_weights, rho(s, i), unknown)
@@ -193,15 +206,15 @@ def _supervised(s: Snapshot, i: int, j: int, plain: Expression) -> Derivation:
 
     def rescaled(point: int) -> Expression:
         strongest = (s.graph.union[[point]].toarray()[0] * factors(point)).max()
-        return given(factors(i)[j] * plain.evaluate(), "f·w") / given(strongest, "strongest")
+        return given(factors(i)[j] * plain.evaluate(), "weakened w") / given(strongest, "strongest")
 
     why = {
-        1: "The labels agree, so the edge keeps its strength: f is 1.",
-        UNSURE: "A label is missing, so the edge is weakened a little: f is exp(−1).",
-        ACROSS_LABELS: "The labels differ, so the edge is weakened a lot: f is exp(−5).",
+        1: "The labels agree, so the edge keeps its strength.",
+        UNSURE: "A label is missing, so the edge is weakened a little, by a factor of exp(−1).",
+        ACROSS_LABELS: "The labels differ, so the edge is weakened a lot, by a factor of exp(−5).",
     }
     return Derivation(
-        f"{why[factors(i)[j]]} Each end then divides it by its strongest edge, and the two are joined.",
+        f"{why[factors(i)[j]]} Each end then divides it by its strongest edge, which gives u and v.",
         joined(rescaled(i), rescaled(j)),
         UNION,
         see=[u(s, i, j), u(s, j, i)],

@@ -7,7 +7,7 @@ from umap_lab.core.checks.stability import point_stability, stays_apart
 from umap_lab.core.types import Floats, dense
 from umap_lab.lab.colors import color_score
 from umap_lab.lab.expressions import Call, Value, smallest, total
-from umap_lab.lab.needs import FEATURES
+from umap_lab.lab.needs import VARIANCES
 from umap_lab.lab.quantities.groups import A_GROUP, count, others_name
 from umap_lab.lab.quantities.layout import map_rank
 from umap_lab.lab.quantities.registry import Derivation, given, quantity
@@ -83,7 +83,7 @@ def gap_shares(s: Snapshot, i: int, j: int) -> Floats:
     lambda s, i, j, g: gap_shares(s, i, j)[g],
     "map",
     0,
-    (FEATURES,),
+    (VARIANCES,),
 )
 def gap_share(s: Snapshot, i: int, j: int, g: int) -> Derivation:
     first, second = _compared(s, i, j)
@@ -103,7 +103,7 @@ def likenesses(s: Snapshot, i: int, j: int) -> Floats:
     return closeness(first, second, everyone(s)) / feature_scale(s) ** 2
 
 
-@quantity("Likeness of {} and {} in {}", lambda s, i, j, g: likenesses(s, i, j)[g], "map", 2, (FEATURES,))
+@quantity("Likeness of {} and {} in {}", lambda s, i, j, g: likenesses(s, i, j)[g], "map", 2, (VARIANCES,))
 def likeness(s: Snapshot, i: int, j: int, g: int) -> Derivation:
     scale = feature_scale(s)[g]
     first, second = (

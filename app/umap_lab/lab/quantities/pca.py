@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from umap_lab.lab.expressions import Value
-from umap_lab.lab.needs import FEATURES, PCA
+from umap_lab.lab.needs import PCA, VARIANCES
 from umap_lab.lab.quantities.layout import x, y
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
 from umap_lab.lab.quantities.source import (
@@ -15,10 +15,10 @@ from umap_lab.lab.quantities.source import (
 )
 from umap_lab.lab.snapshot import Snapshot
 
-NEEDS = (PCA, FEATURES)
+NEEDS = (PCA, VARIANCES)
 
 
-@quantity("Total variance", lambda s: feature_variances(s).sum(), "source", needs=(FEATURES,))
+@quantity("Total variance", lambda s: feature_variances(s).sum(), "source", needs=(VARIANCES,))
 def total_variance(s: Snapshot) -> Derivation:
     return Derivation(
         "Add up the variance of every feature. This is all the spread that a map could keep.",

@@ -5,7 +5,7 @@ from scipy.sparse import issparse
 
 from umap_lab.core.types import Floats, dense
 from umap_lab.lab.expressions import Call, Expression, Value, root
-from umap_lab.lab.needs import DENSE, FEATURES
+from umap_lab.lab.needs import DENSE, FEATURES, VARIANCES
 from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity
 from umap_lab.lab.snapshot import Snapshot
 
@@ -80,7 +80,7 @@ def feature_variances(s: Snapshot) -> Floats:
     return s.dataset.remember(("variances", s.settings.source.standardize), measure)
 
 
-@quantity("Variance of {}", lambda s, f: feature_variances(s)[f], "", needs=(FEATURES,))
+@quantity("Variance of {}", lambda s, f: feature_variances(s)[f], "", needs=(VARIANCES,))
 def feature_variance(s: Snapshot, f: int) -> Derivation:
     mean = feature_mean(s, f)
     return Derivation(

@@ -20,7 +20,6 @@ from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen, piece
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.pages.upload import Upload, kept_in_tab
-from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.course import Course
 
 SLIDERS = {
@@ -135,8 +134,6 @@ class OpenLab(StagePage):
         can_be_drawn = FEW_POINTS(self.current) or len(self.current.dataset.features) <= 3
         has_room = len(self.pins) % 2 == 0  # The panes come in pairs.
         source = ("source",) if needs_source or (can_be_drawn and has_room) else ()
-        if self.open_tool == "ask" and not FEW_POINTS(self.current):
-            source = ()  # The questions are about the map.
         return (*source, "maps", "map") if self.pins else (*source, "map")
 
     def _beside(self) -> tuple[tuple[str, Settings], ...]:

@@ -2,7 +2,7 @@
 
 from umap_lab.data.notation import listed
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.needs import EXACT_TSNE, FEATURES, PCA, PLAIN
+from umap_lab.lab.needs import EXACT_TSNE, PCA, PLAIN, VARIANCES
 from umap_lab.lab.quantities.pca import heaviest_features
 from umap_lab.lab.quantities.tsne import tensions
 from umap_lab.pages.parts import empty, facts, remark, scrolling, stack, table
@@ -55,7 +55,7 @@ def tsne_forces(scene: Scene) -> Part:
     )
 
 
-@view("Loadings", needs=(PCA, FEATURES), gives_away=("loading_1", "loading_2"))
+@view("Loadings", needs=(PCA, VARIANCES), gives_away=("loading_1", "loading_2"))
 def loadings(scene: Scene) -> Part:
     s = scene.snapshot
     cells = (

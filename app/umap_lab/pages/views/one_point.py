@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from umap_lab.core.checks.features import largest
 from umap_lab.figures.sprites import picture_html
 from umap_lab.lab.expressions import Ref
-from umap_lab.lab.needs import FEATURES, PICTURES
+from umap_lab.lab.needs import PICTURES, VARIANCES
 from umap_lab.lab.quantities.keeping import gap_shares, likenesses
 from umap_lab.lab.survey import judged, true_neighbors
 from umap_lab.pages.scene import Scene
@@ -53,7 +53,7 @@ def one_point(scene: Scene) -> Part:
 def _other(scene: Scene, j: int) -> Other:
     s, i = scene.snapshot, scene.snapshot.inspected
     alike, apart = [], []
-    if FEATURES(scene.settings):
+    if VARIANCES(scene.settings):
         count = 1 if PICTURES(scene.settings) else MOST_FEATURES  # A picture says more than its pixels.
         parting = largest(gap_shares(s, i, j), count)
         joining = largest(likenesses(s, i, j), count)

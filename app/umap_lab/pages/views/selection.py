@@ -9,7 +9,7 @@ from umap_lab.core.checks.features import largest, most_telling
 from umap_lab.data.dataset import Dataset
 from umap_lab.figures.sprites import picture_html
 from umap_lab.lab.contrast import differing_columns
-from umap_lab.lab.needs import FEATURES, PICTURES
+from umap_lab.lab.needs import PICTURES, VARIANCES
 from umap_lab.lab.quantities.groups import A_GROUP, leaving_by_label, members_by_label, others_name
 from umap_lab.lab.survey import Group, group
 from umap_lab.lab.verdicts import HEADLINES, reason
@@ -65,7 +65,7 @@ def _answer(scene: Scene, part: str = "") -> Part:
         others=others_name(s),
         named=rows if len(rows) <= MOST_NAMED else (),
         members=largest(members_by_label(s), MOST_LABELS),
-        contrasts=_contrasts(chosen) if FEATURES(settings) else None,
+        contrasts=_contrasts(chosen) if VARIANCES(settings) else None,
         pictures=_average_pictures(chosen) if PICTURES(settings) else [],
         columns=list(differing_columns(s.dataset, chosen.inside, chosen.others))[:MOST_FEATURES],
         destinations=largest(leaving_by_label(s), MOST_LABELS),
