@@ -77,7 +77,7 @@ def check_limits(table: Table, roles: Mapping[str, Role]) -> None:
 
 
 def _names(names: Sequence[str]) -> str:
-    return listed([quoted(name) for name in names], 8)
+    return listed([quoted(name) for name in names], 6)
 
 
 def _matrix(table: Table, names: list[str]) -> Measured:
