@@ -11,8 +11,9 @@ Mark = Literal[".", ","]  # The decimal mark
 
 
 def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
-    return re.compile(rf"[-+]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+(?:[{mark}]\d*)?"
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"  # 3.750e3 never groups thousands.
+    return re.compile(rf"[-+]?(?:{grouped}|{plain})", re.ASCII)
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}

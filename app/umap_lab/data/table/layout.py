@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from statistics import mode
 
 from propcache import cached_property
@@ -64,37 +64,21 @@ class Layout:
         """The headings, the rows of data, and a report on the other rows."""
         like_data = (at for at, row in enumerate(rows[:TOP]) if self._is_data(row))
         first_data = next(like_data, min(1, len(rows) - 1))
-        top = [*map(self._aligned, rows[:first_data]), rows[first_data]]
-        start = next((at for at in range(first_data) if not self._is_title(top[at], top[-1])), first_data)
-
-        def merit(at: int) -> tuple[int, bool, bool]:
-            """The header names the most columns. Of two such rows, it is the more like the table's own."""
-            names = set(filterfalse(UNIT.fullmatch, (top[at][column] for column in [*self.columns][1:])))
-            adjoins = top[-1].line - top[at].line == first_data - at
-            return len(names - {""}), top[at] is rows[at], adjoins
-
-        candidates = [at for at in range(first_data) if self._names_columns(top[at])]
-        if has_header is None:
-            has_header = bool(candidates) or self._is_odd_header(top[start], rows[start + 1 : start + 6])
-        if has_header:
-            start = max(candidates, key=merit, default=start)
-
-        report = _skipped(rows[:start], "above the table")
-        headings = top[start].cells if has_header else []
-        if has_header:
-            self.check_length(top[start], top[start].length)
-            report.insert(0, f"Line {rows[start].line} is the header.")
+        start, header = self._top(rows, first_data, has_header)
+        report = [f"Line {header.line} is the header." if header else "No line is a header."]
+        report += _skipped(rows[:start], "above the table")
+        if header:
+            self.check_length(header, header.length)
             start += 1
-            if start < first_data and self._holds_units(rows[start]):
-                report += _skipped([rows[start]], "below the header, as units")
-                start += 1
-        else:
-            report.insert(0, "There is no header: the first row is data.")
+        if header and start < first_data and self._holds_units(rows[start]):
+            report += _skipped([rows[start]], "below the header, as units")
+            start += 1
         notes = _notes_below(rows[start:][-TOP:])
         report += _skipped(notes, "below the table, as totals or notes")
         body = rows[start : len(rows) - len(notes)]
         if gaps := [row.line - 1 for above, row in pairwise(body) if _is_apart(above, row)]:
             report.append(f"Skipped what is empty at {on_lines(gaps)}.")
+        headings = header.cells if header else []
         return [*headings, *[""] * (self.width - len(headings))], body, report
 
     def check_length(self, row: Row, width: int) -> None:
@@ -105,6 +89,25 @@ class Layout:
                 "each row a cell for every column, put quotes around cells that hold "
                 f"{SEPARATORS.get(row.separator, 'separators')}, or delete the line."
             )
+
+    def _top(self, rows: list[Row], first_data: int, has_header: bool | None) -> tuple[int, Row | None]:
+        """How many rows are titles, and the header that follows them, if there is one."""
+        top = [*map(self._aligned, rows[:first_data]), rows[first_data]]
+
+        def merit(at: int) -> tuple[int, bool, bool]:
+            """The header names the most columns. In a tie, it has a cell for each, and adjoins the data."""
+            names = {top[at][column] for column in list(self.columns)[1:]} - {""}
+            adjoins = top[-1].line - top[at].line == first_data - at
+            return sum(not UNIT.fullmatch(name) for name in names), rows[at].length == self.width, adjoins
+
+        candidates = [at for at in range(first_data) if self._names_columns(top[at])]
+        if candidates and has_header is not False:
+            titles = max(candidates, key=merit)
+            return titles, top[titles]
+        titles = next((at for at in range(first_data) if not self._is_title(top[at], top[-1])), first_data)
+        if has_header is None:
+            has_header = self._is_odd_header(top[titles], rows[titles + 1 :][:5])
+        return titles, top[titles] if has_header else None
 
     def _count(self, row: Row) -> tuple[int, int]:
         """The numbers and the words that a row has in the columns of numbers."""
@@ -134,7 +137,7 @@ class Layout:
         numbers, words = self._count(row)
         units = [row[column] for column in self.numeric]
         is_unnamed = all(is_missing(row[column]) for column in self.columns if column not in self.numeric)
-        is_filled = len(self.columns) > 1 and (words > 0 or set(units) == {"-"})  # A dash says "no unit".
+        is_filled = len(self.columns) > 1 and (words > 0 or set(units) - {""} == {"-"})  # "No unit"
         return not numbers and (any(map(UNIT.fullmatch, units)) or (is_unnamed and is_filled))
 
     def _aligned(self, row: Row) -> Row:

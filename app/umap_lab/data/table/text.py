@@ -141,7 +141,8 @@ def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, p
         ).copy()  # A copy gathers the columns of one type, which makes all that follows quick.
         for block in blocks(len(body), len(places), progress, cells=2**24)
     ]
-    frame, by_place = pd.concat(pieces), {}
+    frame = pd.concat(pieces)
+    by_place: dict[int, np.ndarray] = {}
     for kind in set(frame.dtypes):
         alike = frame.loc[:, frame.dtypes == kind]
         by_place |= dict(zip(map(int, alike.columns), alike.to_numpy().T, strict=True))
