@@ -16,7 +16,11 @@ from umap_lab.web.worker import Report
 class Page:
     def __init__(self):
         self.results, self.may_end, self.log, self.has_waiting = Results(), Event(), [], False
-        self.work = slow_work.SlowWork(lambda: self.has_waiting, lambda busy: None)
+        self.work = slow_work.SlowWork(lambda rows: self, lambda: self.has_waiting, lambda busy: None)
+
+    def run(self, job, watch, since):
+        """As a lane of workers does"""
+        return job(progress=watch)
 
     def fit(self, name, progress):
         self.log.append(f"began {name}")
@@ -45,8 +49,7 @@ class Page:
 
 
 @pytest.fixture
-def page(monkeypatch):
-    monkeypatch.setattr(slow_work, "run_job", lambda rows, job, watch, since: job(progress=watch))
+def page():
     page = Page()
     yield page
     page.may_end.set()

@@ -97,6 +97,13 @@ def test_workers_are_started_ahead_of_need_but_never_too_many(jobs, lane):
     assert len(ready) == workers.PLACES and lane.run(jobs.own_id, ignore) in ready
 
 
+def test_a_large_fit_keeps_out_of_the_way_only_when_others_are_there():
+    assert workers.lane_for(100_000, open_pages=30) is workers.SLOW_LANE
+    assert (
+        workers.lane_for(100_000, open_pages=1) is workers.lane_for(500, open_pages=30) is workers.QUICK_LANE
+    )
+
+
 def test_a_worker_lowers_its_priority_from_any_start(jobs, lane, monkeypatch):
     start = workers.subprocess.Popen
     monkeypatch.setattr(

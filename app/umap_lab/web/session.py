@@ -20,6 +20,7 @@ from umap_lab.web import progress_file, static
 from umap_lab.web.requests import Request, checked, read_request
 from umap_lab.web.sent import Sent
 from umap_lab.web.slow_work import SlowWork, Superseded
+from umap_lab.web.workers import lane_for
 
 MOST_WAITING = 20  # A page sends one action at a time, so it never has more than a few waiting.
 ANSWER_FOLLOWS = 0.02  # seconds in which the browser's request for an answer follows a slider's new value
@@ -51,7 +52,11 @@ class Session:
         self.outdated = False
         self.closed = False
         self.began = 0.0  # When the work on the latest action began
-        self.slow_work = SlowWork(lambda: bool(self.waiting), lambda busy: self._send({"busy": busy}))
+        self.slow_work = SlowWork(
+            lane_for=lambda rows: lane_for(rows, len(self.live)),
+            is_overtaken=lambda: bool(self.waiting),
+            show_progress=lambda busy: self._send({"busy": busy}),
+        )
         self.live.add(self)
 
     async def start(self) -> None:

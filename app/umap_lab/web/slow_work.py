@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from umap_lab.lab import progress
 from umap_lab.web.worker import Job, Report
-from umap_lab.web.workers import run_job
+from umap_lab.web.workers import Lane
 
 PROGRESS_EVERY = 0.15  # seconds
 MOVING_PICTURE_AFTER = 0.4  # seconds; a quicker fit would only flicker.
@@ -42,8 +42,12 @@ class Task:
 
 class SlowWork:
     def __init__(
-        self, is_overtaken: Callable[[], bool], show_progress: Callable[[dict[str, Any]], None]
+        self,
+        lane_for: Callable[[int], Lane],
+        is_overtaken: Callable[[], bool],
+        show_progress: Callable[[dict[str, Any]], None],
     ) -> None:
+        self.lane_for = lane_for
         self.is_overtaken = is_overtaken
         self.show_progress = show_progress
         self.current: Task | None = None
@@ -78,7 +82,7 @@ class SlowWork:
             raise Superseded
         task.overtaken.get_loop().call_soon_threadsafe(self._begin_job, task)
         self._report(task, stage, Report(0))
-        return run_job(rows, job, partial(self._report, task, stage), task.since)
+        return self.lane_for(rows).run(job, partial(self._report, task, stage), task.since)
 
     def _report(self, task: Task, stage: str, report: Report) -> None:
         if task.stopped:

@@ -144,7 +144,6 @@ QUICK_LANE = Lane(only_when_idle=False)
 SLOW_LANE = Lane(only_when_idle=True)
 
 
-def run_job(rows: int, job: Job, watch: Watcher, since: float) -> Any:
-    """Wait for a worker to do the job, which is called with `progress`."""
-    lane = QUICK_LANE if rows <= QUICK_UP_TO else SLOW_LANE
-    return lane.run(job, watch, since)
+def lane_for(rows: int, open_pages: int) -> Lane:
+    """The slow lane yields to every other program too. That is worth it only in a crowd of pages."""
+    return QUICK_LANE if rows <= QUICK_UP_TO or open_pages < PLACES else SLOW_LANE
