@@ -160,6 +160,7 @@ def large(browser):
         file = Path(folder, "large.csv")
         np.savetxt(file, table, "%.4f," * 6 + "group %d", header="a,b,c,d,umap_1,umap_2,label", comments="")
         with Server("open", file) as server:
+            server.errors.truncate(0)  # So far it has only told how it read the table.
             learner = visitor(browser, server, server.links[0].removeprefix(server.url))
             learner.context.set_default_timeout(120_000)
             plot = Plot(learner)
