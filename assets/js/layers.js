@@ -7,15 +7,18 @@ const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 // A named dot that is no point of the data goes by its place.
 const pointOf = (mark) => mark.row ?? `${mark.x} ${mark.y}`;
 
-// A named dot grows to hold its name, as far as the nearest other dot leaves it room.
-function sizeDots(dots, eye, look, cloudSize) {
+// Named dots grow to hold their names, as far as their nearest others leave them room. A size must not seem to
+// mean something, so all get the same, unless the learner is moving them about.
+function sizeDots(dots, eye, look, cloudSize, areHandled) {
   const named = dots.filter((dot) => dot.name).map((dot) => ({ dot, at: eye.pixel(dot.x, dot.y) }));
   const [full, least] = [look.namedDot * look.font, 0.8 * look.namedDot * look.font];
   const points = new Map();
   for (const dot of dots) if (dot.tip && dot.row != null) points.set(dot.row, { size: dot.size * look.scale });
-  for (const { dot, at } of named) {
-    const room = Math.min(...named.map((other) => (other.dot === dot ? Infinity : apart(at, other.at))));
-    const holdsName = room >= least && dot.name.length <= look.longestInside && dot.marker === "circle";
+  const rooms = named.map((one) => Math.min(...named.map((other) => (other === one ? Infinity : apart(one.at, other.at)))));
+  const allFit = named.every(({ dot }) => dot.name.length <= look.longestInside && dot.marker === "circle");
+  for (const [n, { dot }] of named.entries()) {
+    const room = areHandled ? rooms[n] : Math.min(...rooms);
+    const holdsName = room >= least && allFit;
     const small = Math.max(dot.size * look.scale, Math.min(room, 0.6 * full));
     points.set(pointOf(dot), { size: holdsName ? Math.min(full, room) : small, holdsName });
   }
@@ -81,8 +84,8 @@ export function clearOf(lines, eye, radius) {
   });
 }
 
-export function layersOf(marks, eye, look, cloudSize) {
-  const { sized, points } = sizeDots(marks.dots, eye, look, cloudSize);
+export function layersOf(marks, eye, look, cloudSize, areHandled) {
+  const { sized, points } = sizeDots(marks.dots, eye, look, cloudSize, areHandled);
   const labels = writeLabels(marks.labels, sized, points, eye, look);
   return {
     lines: columns(marks.lines, {

@@ -18,7 +18,8 @@ export function createPointing(lab, shownViews) {
   function nameOf({ drawing, parts }, row) {
     if (!drawing.cloud) return drawing.dots.find((dot) => dot.row === row && dot.tip)?.tip ?? "";
     const label = drawing.key.entries.find((entry) => entry.style === parts.style[row])?.name;
-    return [parts.points?.names[row], label].filter(Boolean).join(" · ");
+    const name = parts.points?.names[row] ?? "";
+    return [/^\d+$/.test(name) ? `Point ${name}` : name, label].filter(Boolean).join(" · ");
   }
 
   function pictureOf(view, row) {

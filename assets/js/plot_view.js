@@ -196,7 +196,7 @@ export class PlotView extends EventTarget {
     const cloud = drawing.cloud && cloudOf(this);
     canvas.setCloud(eye, cloud && ((image, scale) => paintCloud(image, cloud, look, scale)));
     const pointSize = this.large ? 1.1 * this.large.size : (cloud?.size ?? 0);
-    canvas.setLayers(layersOf(this.#marks(), eye, look, pointSize));
+    canvas.setLayers(layersOf(this.#marks(), eye, look, pointSize, drawing.turnable || drawing.drag));
     this.outdated = false;
     this.dispatchEvent(new Event("drawn"));
   }

@@ -147,7 +147,7 @@ def test_keys_go_from_point_to_point_and_pick_and_select(learner):
     plot.surface.focus()
     for key in ("ArrowLeft", "ArrowLeft", "Enter", " "):
         learner.page.keyboard.press(key)
-    name = learner.settle().page.locator(".plot-tip").inner_text().split(" · ")[0]
+    name = learner.settle().page.locator(".plot-tip").inner_text().split()[1]
     assert f"Inspect {name} " in learner.status
     assert int(name) - 1 in plot.selection
     assert learner.axe() == []

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup, escape
+from scipy.spatial.distance import pdist
 
 from umap_lab.data.notation import short
 from umap_lab.figures.drawing import (
@@ -215,14 +216,13 @@ class Sheet:
                 )
 
     def _sized_dots(self) -> list[Dot]:
-        """The dots, with those grown that have room for their names, and the rings round them."""
+        """The dots, grown to hold their names if all have room for that, and the rings round them."""
         dots, full = self.drawing.dots, NAMED_DOT * self.font
         named = [dot for dot in dots if dot.name]
         places = self.frame.pixels([dot.x for dot in named], [dot.y for dot in named])
-        sizes = {}
-        for dot, place in zip(named, places, strict=True):
-            has_room = (np.hypot(*(places - place).T) < full).sum() == 1 and self.frame.height > 6 * full
-            sizes[dot.x, dot.y] = full if has_room and len(dot.name) <= LONGEST_INSIDE else dot.size
+        has_room = self.frame.height > 6 * full and pdist(places).min(initial=full) >= full
+        are_inside = has_room and all(len(dot.name) <= LONGEST_INSIDE for dot in named)
+        sizes = {(dot.x, dot.y): full if are_inside else dot.size for dot in named}
         plain = self.drawing.cloud.size if self.drawing.cloud else 0
 
         def size(dot: Dot) -> float:
