@@ -74,7 +74,7 @@ def test_free_exploration_has_a_plain_reset_and_start_over():
 def test_a_forecasts_feedback_names_the_learners_number_then_the_slip_then_the_truth():
     assert judge(GRAPH, "union", "prediction", "1,154").feedback == (
         "You answered 1.154. That is the sum. It counts twice the chance that both links are there, uv. "
-        "w(A, C) is **0.827**."
+        "The answer is **0.827**."
     )
 
 

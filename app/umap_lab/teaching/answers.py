@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import read_number, short
 from umap_lab.lab.quantities import QUANTITIES
-from umap_lab.lab.quantities.registry import exact_label
+from umap_lab.lab.quantities.registry import label_of
 from umap_lab.lab.settings import RUN, Role, Settings, differences
 from umap_lab.teaching.changes import Written, has_control, restored, written
 from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly, name_and_unit
@@ -104,13 +104,13 @@ def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     slip = next((slip.feedback for slip in forecast.slips if not right and is_near(slip.value)), "")
     # A slip's "That is the sum" is about the learner's number, so the right one comes after it.
     snapshot, ref = evidence.number(forecast.quantity)
-    name, unit = name_and_unit(exact_label(snapshot, ref))
+    _, unit = name_and_unit(label_of(snapshot, ref))
     # A fine tolerance needs more decimals than usual, or a wrong answer could look like the right one.
     is_fine = 0 < forecast.tolerance < 10**-QUOTED_DECIMALS
     truth = briefly(
         ref, evidence.value(forecast.quantity), QUANTITIES[ref.name].decimals if is_fine else None
     )
-    sentences = [f"You answered {short(number)}{unit}.", slip, f"{name} is **{truth}{unit}**."]
+    sentences = [f"You answered {short(number)}{unit}.", slip, f"The answer is **{truth}{unit}**."]
     feedback = " ".join(filter(None, sentences))
     return Verdict(short(number), right, feedback, slip)
 
@@ -158,9 +158,7 @@ def _lasso_fault(target: Target, purity: float, coverage: float) -> str:
     if purity < target.purity:
         return f"Only {purity:.0%} of the points in your loop are ones that we are looking for."
     if coverage < target.coverage:
-        return (
-            f"You are in the right place, but your loop holds only {coverage:.0%} of them. Draw a wider one."
-        )
+        return f"You are in the right place, but your loop holds only {coverage:.0%} of them."
     return ""
 
 
