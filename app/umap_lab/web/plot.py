@@ -81,7 +81,7 @@ def _empty_plot() -> Plot:
     cloud.level = "image"
     # The browser makes its pictures as arrays of the same kind as this one.
     one_pixel = [np.zeros((1, 1), dtype=np.uint32)]
-    cloud.data_source.data = {"x": [0], "y": [0], "dw": [0], "dh": [0], "image": one_pixel}
+    cloud.data_source.update(data={"x": [0], "y": [0], "dw": [0], "dh": [0], "image": one_pixel})
 
     lines = MultiLine(xs="x", ys="y", line_color="color", line_width="width", line_dash=field("dash"))
     lines.line_join = "round"
@@ -101,12 +101,12 @@ def _empty_plot() -> Plot:
     return plot
 
 
-def _add_layer(plot: Plot, name: str, glyph: Glyph, *columns: str) -> GlyphRenderer:
+def _add_layer(plot: Plot, name: str, glyph: Glyph, *columns: str) -> "GlyphRenderer[Any]":
     source = ColumnDataSource({column: [] for column in ("x", "y", *columns)}, name=name)
     return plot.add_glyph(source, glyph, selection_glyph=None, nonselection_glyph=None)
 
 
-def _add_tools(plot: Plot, handles: GlyphRenderer) -> None:
+def _add_tools(plot: Plot, handles: "GlyphRenderer[Any]") -> None:
     """To Bokeh a cloud is one picture, so most tools say where they act, and the script finds the points."""
     plot.add_tools(
         HoverTool(name="hover", renderers=[handles], tooltips=None),
