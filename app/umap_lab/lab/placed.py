@@ -107,7 +107,7 @@ def _write_selection(selection: tuple[int, ...]) -> str:
     spans = _write_spans(selection)
     if len(spans) <= LONGEST_SPANS:
         return spans
-    return BITS + urlsafe_b64encode(np.packbits(np.bincount(selection))).decode()
+    return BITS + urlsafe_b64encode(np.packbits(np.bincount(selection)).tobytes()).decode()
 
 
 def _write_spans(selection: tuple[int, ...]) -> str:

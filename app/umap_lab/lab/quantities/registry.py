@@ -89,11 +89,6 @@ def label_of(snapshot: Snapshot, ref: Ref) -> str:
     return entry.label.format(*names) + ("" if ref.step is None else f" at iteration {ref.step}")
 
 
-def exact_label(snapshot: Snapshot, ref: Ref) -> str:
-    """The label of a number from another run. Its "latest trial" is not the latest one on the screen."""
-    return label_of(snapshot, ref).replace("Latest trial", f"Trial {snapshot.settings.scratch.trials}'s")
-
-
 def look_up(snapshot: Snapshot, ref: Ref) -> tuple[str, float]:
     """A number's label and value."""
     return label_of(snapshot, ref), float(QUANTITIES[ref.name].value(snapshot.at_step(ref.step), *ref.args))
