@@ -27,9 +27,9 @@ export function createActions(lab, taps) {
   async function act(button) {
     const moment = taps.momentOf(button);
     const region = button.getAttribute("aria-controls");
-    const closesCard = "escape" in button.dataset || button.id === "card-close";
+    const closesCard = button.matches("#card [data-escape]");
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    await press({ do: "back", ...actionOf(button), moment });
+    await press({ ...actionOf(button), moment });
     // Go along to what the button has changed, which may be out of sight.
     if (closesCard && cameFrom) root.querySelector(cameFrom)?.focus();
     else if (region) root.querySelector(`#${region} [data-focus]`)?.focus();
@@ -49,7 +49,7 @@ export function createActions(lab, taps) {
     const button = target.closest("button");
     if (!button) return;
     const data = button.dataset;
-    if (data.do || button.id === "card-close") act(button);
+    if (data.do) act(button);
     else if (data.ref) choose(button, detail === 0);
     else if (data.skip) root.querySelector(data.skip)?.focus();
     else if (data.row) lab.send({ do: "pick", row: Number(data.row) });

@@ -11,8 +11,10 @@ export function createTaps(lab) {
   let press = null; // How the pointer or key now in use came down
 
   function isSecondTap(click) {
-    if (!first || click.detail === 0 || click.timeStamp - first.time > DOUBLE_TAP_TIME) return false;
-    // A mouse counts its own clicks. Not every touch screen does.
+    if (!first || click.detail === 0) return false;
+    // The system counts a mouse's clicks, at the pace that its user has set. Not every touch screen counts.
+    if (click.detail === 2) return true;
+    if (click.timeStamp - first.time > DOUBLE_TAP_TIME) return false;
     const distance = Math.hypot(click.clientX - first.x, click.clientY - first.y);
     return click.detail > 1 || (press?.byTouch && distance < FINGER_WIDTH);
   }

@@ -1,6 +1,8 @@
 """Many learners on one server, over the real protocol on loopback.
 
 python tests/benchmarks/load.py [PART ...]
+
+The hall of 1,000 students is `working_1000` in whole_class.py.
 """
 
 import asyncio

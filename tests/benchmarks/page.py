@@ -116,6 +116,12 @@ def colors(learner, count):
     return [lap(learner, lambda name=name: field.evaluate(choose, name)) for name in chosen]
 
 
+def open_numbers(learner):
+    if not learner.page.locator("#tabs [role=tab]").count():
+        learner.page.locator("#numbers").click()
+    learner.settle()
+
+
 def first_lesson(browser, server, slowdown=1):
     note = f", browser slowed {slowdown}×" if slowdown > 1 else ""
 
@@ -136,7 +142,7 @@ def first_lesson(browser, server, slowdown=1):
     learner = visitor(browser, server, DEMO, slowdown).choose(0)
     laps = presses(learner, ["Neighbors", "Min distance", "Iterations"], 100)
     show(f"Key press to paint, uncached settings included{note}", spread(laps), aim("p95 60 ms"))
-    learner.click("Numbers")
+    open_numbers(learner)
     show(f"Opening a card{note}", spread(clicks(learner, "#tabs [data-ref]", 80)), aim("p95 60 ms"))
     show(f"Changing the tab{note}", spread(clicks(learner, "#tabs [role=tab]", 60)))
     learner.context.close()
@@ -177,8 +183,9 @@ def open_lab(browser, server):
         target = {"digits": "p95 60 ms", "20,000 points": "p95 100 ms"}.get(words, "")
         show("  another point", spread(taps(learner, 20)), target)
         show("  a lasso", spread(lassos(learner, 10)), target)
-        show("  a color", spread(colors(learner, 10)), target)
-        learner.click("Numbers")
+        if learner.page.get_by_label("Color by").count():
+            show("  a color", spread(colors(learner, 10)), target)
+        open_numbers(learner)
         show("  a card", spread(clicks(learner, "#tabs [data-ref]", 20)), target)
         learner.context.close()
 

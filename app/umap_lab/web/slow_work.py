@@ -38,6 +38,7 @@ class Task:
     overtaken: "asyncio.Future[None]"
     stopped: bool = False
     reported: float = field(default_factory=time.monotonic)
+    shown: object = None  # The progress that the page has. While a job waits for a worker, it stays the same.
 
 
 class SlowWork:
@@ -102,9 +103,9 @@ class SlowWork:
         now = time.monotonic()
         if report.positions is not None and now > task.since + MOVING_PICTURE_AFTER:
             busy["positions"] = base64.b64encode(report.positions.astype("<f4").tobytes()).decode()
-        elif now < task.reported + PROGRESS_EVERY:
+        elif now < task.reported + PROGRESS_EVERY or busy == task.shown:
             return
-        task.reported = now
+        task.reported, task.shown = now, busy
         self.show_progress(busy)
 
     def _give_way(self) -> None:
