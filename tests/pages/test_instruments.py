@@ -90,7 +90,7 @@ def test_feedback_says_whose_number_is_whose():
     union = judge(load_lesson(BUILT_IN / "finish-the-graph.toml"), "union", "prediction", "1.154").feedback
     assert union.index("1.154") < union.index("That is the sum") < union.index("0.827")
     trial = judge(load_lesson(BUILT_IN / "build-the-graph.toml"), "bisection", "prediction", "3.5").feedback
-    assert trial.endswith("Trial 5's σ for A is **5.833**.")
+    assert trial.endswith("The answer is **5.833**.")
 
 
 def test_a_point_on_a_line_moves_only_along_it():

@@ -74,7 +74,7 @@ def others_kept(s: Snapshot) -> Derivation:
     return Derivation("umap-learn counts the point itself among its k, so one fewer is left.", k - 1, "k - 1")
 
 
-@quantity("Source rank of {1} from {0}", lambda s, i, j: s.row(i).source_rank[j], "decay", decimals=0)
+@quantity("Rank of {1} from {0} in the data", lambda s, i, j: s.row(i).source_rank[j], "decay", decimals=0)
 def source_rank(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
         return Derivation("It is 0 because a point is never its own neighbor.")

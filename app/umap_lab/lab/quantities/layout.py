@@ -139,7 +139,7 @@ def map_distance(s: Snapshot, i: int, j: int) -> Derivation:
     )
 
 
-@quantity("Map rank of {1} from {0}", lambda s, i, j: s.row(i).map_rank[j], "map", decimals=0)
+@quantity("Rank of {1} from {0} on the map", lambda s, i, j: s.row(i).map_rank[j], "map", decimals=0)
 def map_rank(s: Snapshot, i: int, j: int) -> Derivation:
     sentence = f"Line up the others by their map distance from {s.ids[i]}. {s.ids[j]} gets this place."
     return ITSELF if i == j else Derivation(sentence, see=[map_distance(s, i, j)])

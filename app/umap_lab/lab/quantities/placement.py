@@ -147,7 +147,7 @@ def newest_map_distance(s: Snapshot, j: int) -> Derivation:
     )
 
 
-@once_placed("Newest point's source gap", lambda s: placed(s).neighbors.distances[-1, 0])
+@once_placed("Newest point's gap in the data", lambda s: placed(s).neighbors.distances[-1, 0])
 def newest_source_gap(s: Snapshot) -> Derivation:
     j = newest_neighbors(s)[0]
     return Derivation(
@@ -156,7 +156,7 @@ def newest_source_gap(s: Snapshot) -> Derivation:
     )
 
 
-@once_placed("Newest point's map gap", lambda s: _map_distances(s).min())
+@once_placed("Newest point's gap on the map", lambda s: _map_distances(s).min())
 def newest_map_gap(s: Snapshot) -> Derivation:
     j = int(_map_distances(s).argmin())
     return Derivation(

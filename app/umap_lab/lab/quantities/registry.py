@@ -50,7 +50,7 @@ QUANTITIES: dict[str, Quantity] = {}
 
 # Whole arrays, which a lesson can call the same or changed
 WHOLES: dict[str, tuple[str, Callable[[Snapshot], Any]]] = {
-    "source_points": ("Source points", lambda s: s.dataset.points),
+    "source_points": ("The data", lambda s: s.dataset.points),
     "neighbor_lists": ("Neighbor lists", lambda s: np.sort(s.graph.neighbors.indices)),
     "weights": ("All weights w", lambda s: s.union.toarray()),
     "map": ("Map positions", lambda s: s.positions),

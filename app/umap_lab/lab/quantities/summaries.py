@@ -139,7 +139,7 @@ def _between_centers(s: Snapshot, c: int, e: int, where: str, squared: Expressio
 
 
 @quantity(
-    "Source gap, {} to {}",
+    "Gap in the data, {} to {}",
     lambda s, c, e: _gap(s, s.settings.prepared.features, c, e),
     "source",
     decimals=3,
@@ -151,7 +151,7 @@ def source_gap(s: Snapshot, c: int, e: int) -> Derivation:
     return _between_centers(s, c, e, "in the data", squared)
 
 
-@quantity("Map gap, {} to {}", lambda s, c, e: _gap(s, s.positions, c, e), "map", decimals=3)
+@quantity("Gap on the map, {} to {}", lambda s, c, e: _gap(s, s.positions, c, e), "map", decimals=3)
 def map_gap(s: Snapshot, c: int, e: int) -> Derivation:
     squared = (center_x(s, c) - center_x(s, e)) ** 2 + (center_y(s, c) - center_y(s, e)) ** 2
     return _between_centers(s, c, e, "on the map", squared)
@@ -174,7 +174,7 @@ def _own_center(s: Snapshot, i: int, center: Callable[..., Value], column: Float
 
 
 @quantity(
-    "Source radius of {}",
+    "Radius of {} in the data",
     lambda s, i: _radii(s, s.settings.prepared.features, s.class_of[i])[i],
     "source",
     decimals=3,
@@ -192,7 +192,7 @@ def source_radius(s: Snapshot, i: int) -> Derivation:
     return _to_center(s, i, "in the data", squared)
 
 
-@quantity("Map radius of {}", lambda s, i: _radii(s, s.positions, s.class_of[i])[i], "map", decimals=3)
+@quantity("Radius of {} on the map", lambda s, i: _radii(s, s.positions, s.class_of[i])[i], "map", decimals=3)
 def map_radius(s: Snapshot, i: int) -> Derivation:
     across = x(s, i) - _own_center(s, i, center_x, s.positions[:, 0])
     up = y(s, i) - _own_center(s, i, center_y, s.positions[:, 1])
@@ -212,7 +212,7 @@ def _mean_radius(s: Snapshot, c: int, where: str, radius: Callable[..., Value], 
 
 
 @quantity(
-    "Source width of {}",
+    "Width of {} in the data",
     lambda s, c: _width(s, s.settings.prepared.features, c),
     "source",
     decimals=3,
@@ -222,6 +222,6 @@ def source_width(s: Snapshot, c: int) -> Derivation:
     return _mean_radius(s, c, "in the data", source_radius, s.settings.prepared.features)
 
 
-@quantity("Map width of {}", lambda s, c: _width(s, s.positions, c), "map", decimals=3)
+@quantity("Width of {} on the map", lambda s, c: _width(s, s.positions, c), "map", decimals=3)
 def map_width(s: Snapshot, c: int) -> Derivation:
     return _mean_radius(s, c, "on the map", map_radius, s.positions)

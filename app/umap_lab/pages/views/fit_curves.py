@@ -4,7 +4,7 @@ import numpy as np
 
 from umap_lab.figures import curves
 from umap_lab.figures.drawing import GREY, MAP, Drawing, curve
-from umap_lab.lab.needs import UMAP
+from umap_lab.lab.needs import FULL_PAIR, UMAP
 from umap_lab.pages.parts import plot
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part
@@ -30,6 +30,10 @@ def map_curve(scene: Scene) -> Part:
     return plot("map-curve", drawing)
 
 
-@view("The loss", lambda scene: "as the fit goes on", needs=(UMAP,), gives_away=("loss",))
+def _which_loss(scene: Scene) -> str:
+    return "as the fit goes on" if FULL_PAIR(scene.settings) else "that sampling lowers, which is another one"
+
+
+@view("The loss", _which_loss, needs=(UMAP,), gives_away=("loss",))
 def loss_curve(scene: Scene) -> Part:
     return plot("loss-curve", curves.loss_by_step(scene.snapshot))

@@ -126,7 +126,7 @@ def newest_point(scene: Scene) -> Part:
         for j in newest_neighbors(s)[:MOST_ROWS]
     )
     caption = f"The newest point is the last one placed: {newest_name(s)}. It keeps these fitted neighbors."
-    header = ["Point", "Label", "Source distance", "Weight u", "Map distance"]
+    header = ["Point", "Label", "Data distance", "Weight u", "Map distance"]
     return stack(
         remark(caption),
         facts(scene, ["newest_sigma", "newest_row_sum"]),

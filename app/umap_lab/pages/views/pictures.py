@@ -61,6 +61,11 @@ def _source_note(scene: Scene) -> str:
     return {1: "one feature; arcs are edges", 2: "two features, to one scale", 3: "3D, drag to turn"}[count]
 
 
+def _has_graph(scene: Scene) -> bool:
+    """Beside a few points, edges would seem to be the method's own. In a crowd they only judge its map."""
+    return needs.UMAP(scene.settings) or needs.MANY_POINTS(scene.settings)
+
+
 def _moves_source(scene: Scene) -> bool:
     return "drag-source" in scene.gestures and needs.FLAT(scene.settings) and not scene.locked
 
@@ -71,7 +76,9 @@ def _moves_map(scene: Scene) -> bool:
 
 @view("The data", _source_note)
 def source(scene: Scene) -> Part:
-    drawing = points.source_graph(scene.snapshot, scene.marked, edges=not scene.hides("edges"))
+    drawing = points.source_graph(
+        scene.snapshot, scene.marked, edges=_has_graph(scene) and not scene.hides("edges")
+    )
     if _moves_source(scene):
         drawing.drag = "source"
     if "draw" in scene.gestures and needs.FLAT(scene.settings) and not scene.locked:
@@ -93,7 +100,7 @@ def map_note(scene: Scene) -> str:
 
 def _map_drawing(scene: Scene) -> Drawing:
     s, settings = scene.snapshot, scene.settings
-    shows_graph = not scene.hides("edges", "w")
+    shows_graph = _has_graph(scene) and not scene.hides("edges", "w")
     is_open_umap = needs.UMAP(settings) and needs.FEW_POINTS(settings) and shows_graph
     inspects_forces = is_open_umap and scene.drawer_open and scene.tab == "forces" and not scene.hidden
     if needs.PLAIN(settings) and is_open_umap:

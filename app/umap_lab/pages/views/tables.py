@@ -18,7 +18,7 @@ from umap_lab.pages.views.registry import view
 from umap_lab.teaching.glossary import with_terms
 from umap_lab.teaching.templates import render
 
-MOST_FEATURES = 3  # in a table's Source column
+MOST_FEATURES = 3  # in a table's Data column
 MOST_ROWS = 60
 COMMA = Markup(", ")
 
@@ -49,7 +49,7 @@ def _pair_table(scene: Scene, with_map: bool) -> Part:
     with_q = with_map and UMAP(scene.settings)
     columns: dict[str, Callable[[int], Markup]] = {"Point": scene.picker}
     if FEW_POINTS(scene.settings):
-        columns["Source"] = lambda j: _source(scene, j)
+        columns["Data"] = lambda j: _source(scene, j)
     if with_map:
         columns["Map"] = lambda j: COMMA.join([scene.number("x", j), scene.number("y", j)])
     own_name = name if len(name) <= 5 else "i"  # A long one would push the last columns out of view.
@@ -126,7 +126,7 @@ def neighborhood(scene: Scene) -> Part:
         for kind, rows in kinds.items()
         for j in rows[:MOST_ROWS]
     )
-    header = ["Point", "Label", "Neighbor", "Source rank", "Map rank", "Source distance", "Map distance"]
+    header = ["Point", "Label", "Neighbor", "Data rank", "Map rank", "Data distance", "Map distance"]
     k = len(row.kept)
     words = f"Of the {k} true neighbors of {s.ids[row.i]}, {len(found)} are among its {k} nearest on the map."
     return stack(remark(words), scrolling("Neighbors", table("True and false neighbors", header, cells)))
