@@ -16,6 +16,7 @@ Mark = TypeVar("Mark", Dot, Line)
 PULL, PUSH = class_style(3)[0], class_style(8)[0]  # Blue and red, which neither group of the eight points has
 TABLE = (3.2, 2.6)  # Dots that are placed by hand have at least this much room on each side of the middle.
 WEAKEST, MIDDLING = 0.03, 1.5  # No arrow shows a force under the first; the second gets half the longest.
+FIRST_VISITS = 10
 KEY = (Entry("pull", PULL, "square"), Entry("push", PUSH, "square"))
 
 
@@ -95,6 +96,11 @@ def one_visit(s: Snapshot) -> Drawing:
     places, visit = s.positions, s.visit
     drawing.lines += [line for line in all_edges(s, places) if line.color == FAINT]
     drawing.key = drawing.key.with_entries(*KEY)
+    # The frame holds every place so far and a few to come, so that only the dots that were moved move.
+    visited = s.run.maps[: max(s.frame, FIRST_VISITS) + 1].reshape(-1, 2)
+    drawing.x_span, drawing.y_span = zip(
+        visited.min(axis=0).tolist(), visited.max(axis=0).tolist(), strict=True
+    )
     if visit is None:
         return drawing
     moved, neighbor = visit.edge

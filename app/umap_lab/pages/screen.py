@@ -10,8 +10,6 @@ from umap_lab.figures.drawing import Drawing
 from umap_lab.lab.allowed import Range
 from umap_lab.teaching.templates import render
 
-REGIONS = ("heading", "page", "guide", "views", "controls", "readouts", "tabs", "card", "status")
-
 
 @dataclass(frozen=True)
 class SliderState:

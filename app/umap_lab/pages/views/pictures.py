@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from umap_lab.data.dataset import OWN
 from umap_lab.figures import forces, points
 from umap_lab.figures.drawing import ACCENT, Drawing
 from umap_lab.figures.layout import spans_to_hold
@@ -140,6 +141,11 @@ def to_shared_scale(drawing: Drawing, s: Snapshot, scene: Scene) -> None:
 
 
 def map_title(scene: Scene) -> str:
+    own_map = scene.settings.original.own_map
+    if scene.settings["method"] == "given" and own_map and scene.settings["data"] != OWN:
+        return (
+            own_map.name[0].upper() + own_map.name[1:]
+        )  # It came with a built-in set, and is not the learner's.
     methods = {scene.settings["method"], *(settings["method"] for _, settings in scene.beside)}
     return "The map" if methods == {"umap"} else scene.settings.method.title
 

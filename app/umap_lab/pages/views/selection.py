@@ -48,7 +48,7 @@ def selection_edges(scene: Scene) -> Part:
 
 
 def _answer(scene: Scene, part: str = "") -> Part:
-    """All that the data says, or only the verdict and one part."""
+    """All that the data says, or only one part. The verdict goes with the edges."""
     s, settings = scene.snapshot, scene.settings
     if not A_GROUP(settings):
         return render(
