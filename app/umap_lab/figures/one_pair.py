@@ -19,7 +19,7 @@ from umap_lab.figures.drawing import (
     curve,
     faded,
 )
-from umap_lab.figures.one_row import FLOOR
+from umap_lab.figures.one_row import ABOVE, CENTERED, FLOOR, RIGHT
 from umap_lab.lab.snapshot import Snapshot
 
 STRIPES = np.arange(0.01, 1, 0.02)
@@ -35,20 +35,20 @@ def covered_square(u: float, v: float) -> Drawing:
         f"A square, of which one strip covers {short(u)} and another, across it, {short(v)}",
         lines=[_outline(1, 1, GREY), _outline(u, 1, SOURCE), _outline(1, v, MAP)],
         labels=[
-            Label(u / 2, 1.06, text=f"u = {short(u)}", color=SOURCE, gap=0),
-            Label(1.03, v / 2, text=f"v = {short(v)}", color=MAP, gap=0),
+            Label(u / 2, 1, text=f"u = {short(u)}", color=SOURCE, side=ABOVE),
+            Label(1, v / 2, text=f"v = {short(v)}", color=MAP, side=RIGHT),
         ],
         axes="",
         equal=True,
         x_span=(-0.2, 1.2),
         y_span=(0, 1.08),
     )
-    drawing.lines += [curve([x, x], [0, 1], faded(SOURCE, 0.5), 3) for x in STRIPES if x < u]
-    drawing.lines += [curve([0, 1], [y, y], faded(MAP, 0.5), 3) for y in STRIPES if y < v]
+    drawing.lines += [curve([x, x], [0, 1], faded(SOURCE, 0.3), 3) for x in STRIPES if x < u]
+    drawing.lines += [curve([0, 1], [y, y], faded(MAP, 0.3), 3) for y in STRIPES if y < v]
     if min(u, v) > 0.1:
-        drawing.labels.append(Label(u / 2, v / 2, text="both", gap=0))
+        drawing.labels.append(Label(u / 2, v / 2, text="both", side=CENTERED))
     if max(u, v) <= 0.9:
-        drawing.labels.append(Label((1 + u) / 2, (1 + v) / 2, text="neither", color=GREY, gap=0))
+        drawing.labels.append(Label((1 + u) / 2, (1 + v) / 2, text="neither", color=GREY, side=CENTERED))
     return drawing
 
 
@@ -97,10 +97,11 @@ def two_halves(w: float, q: float, shows_halves: bool, shows_sum: bool) -> Drawi
         drawing.lines.append(curve(qs, pull + push, faded(INK, 0.3), 9))
         drawing.dots.append(Dot(q, float(rel_entr(w, q) + rel_entr(1 - w, 1 - q)), size=15))
     if shows_halves:
-        for name, half, color, at in (
-            ("attractive half", pull, SOURCE, 27),
-            ("repulsive half", push, MAP, 40),
+        for name, half, color, at, side in (
+            ("attractive half", pull, SOURCE, 27, (1, -1)),
+            ("repulsive half", push, MAP, 56, (-1, -1)),
         ):
             drawing.lines.append(curve(qs, half, color, 2.5))
-            drawing.labels.append(Label(float(qs[at]), float(half[at]), text=name, color=color, gap=10))
+            x, y = float(qs[at]), float(half[at])
+            drawing.labels.append(Label(x, y, text=name, color=color, gap=5, side=side))
     return drawing

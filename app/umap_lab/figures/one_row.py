@@ -26,7 +26,8 @@ from umap_lab.figures.source import source_coordinates
 from umap_lab.lab.quantities.instruments import bracket
 from umap_lab.lab.snapshot import Row, Snapshot
 
-TRIALS_WRITTEN_OUT = 3
+TRIALS_WRITTEN_OUT = 8
+CENTERED, ABOVE, RIGHT = (0, 0), (0, -1), (1, 0)  # Where a label stands, from its place
 FLOOR = -0.09  # Where the points stand, just below the weight 0
 
 
@@ -56,8 +57,8 @@ def lanes(s: Snapshot, untold: set[int]) -> Drawing:
     """Below the points, a lane for each, which reaches as far as the neighbors that it keeps."""
     drawing, places = _points_in_a_row(s, "Whom each point keeps", 0), _places(s)
     left, right = _ends(s)
-    bottom, margin = -len(places) - 0.4, left - 0.2 * (right - left)
-    drawing.x_span = (margin - 0.08 * (right - left), right)
+    bottom, margin = -len(places) - 0.4, left - 0.3 * (right - left)
+    drawing.x_span = (margin, right)
     drawing.y_span = (bottom, 0.3)
     drawing.lines += [curve([x, x], [0, bottom], FAINT, 1, dashed=True) for x in places]
     for i, name in enumerate(s.ids):
@@ -70,7 +71,7 @@ def lanes(s: Snapshot, untold: set[int]) -> Drawing:
         drawing.dots += [Dot(float(places[j]), y, color=color, name=s.ids[j]) for j in kept]
         drawing.dots.append(Dot(x, y, color=color, size=12, hollow=True))
         words = f"{name} keeps" if kept else f"{name} keeps ?"
-        drawing.labels.append(Label(margin, y, text=words, color=color, gap=0))
+        drawing.labels.append(Label(margin, y, text=words, color=color, gap=0, side=RIGHT))
     return drawing
 
 
@@ -78,13 +79,13 @@ def hill(row: Row, shows_sigma: bool, shows_weights: bool) -> Drawing:
     """The weight that a point would give at each place on the line: flat out to ρ, and then fading."""
     s, places = row.snapshot, _places(row.snapshot)
     drawing = _points_in_a_row(s, f"The weights that {s.ids[row.i]} gives, fading with distance", FLOOR)
-    drawing.axes, drawing.y_label, drawing.y_span = "xy", "weight", (FLOOR, 1.15)
+    drawing.axes, drawing.y_label, drawing.y_span = "xy", "weight", (FLOOR, 1.24)
     center, sigma = float(places[row.i]), row.trial_sigma
     side = 1 if places.max() - center >= center - places.min() else -1
     brink = center + side * row.rho
-    _add_measure(drawing, center, brink, 1.1, f"ρ = {row.rho:.3g}", INK)
+    _add_measure(drawing, center, brink, f"ρ = {row.rho:.3g}", INK, -side)
     if shows_sigma and sigma > 0.01 * row.rho:
-        _add_measure(drawing, brink, brink + side * sigma, 1.1, f"σ = {sigma:.3g}", ACCENT)
+        _add_measure(drawing, brink, brink + side * sigma, f"σ = {sigma:.3g}", ACCENT, side)
 
     if shows_weights:
         reach = places[[row.i, *row.kept]]
@@ -95,22 +96,26 @@ def hill(row: Row, shows_sigma: bool, shows_weights: bool) -> Drawing:
     for j in row.others:
         x = float(places[j])
         if j not in weights:
-            drawing.labels.append(Label(x, 0.03, text="not kept", color=GREY, gap=2))
+            drawing.labels.append(Label(x, 0, text="not kept", color=GREY, gap=4, side=ABOVE))
         elif shows_weights:
             drawing.lines.append(curve([x, x], [0, weights[j]], faded(SOURCE, 0.4), 14))
             drawing.dots.append(Dot(x, weights[j], color=SOURCE, size=9))
-            drawing.labels.append(Label(x, weights[j], text=fixed(weights[j], 2), color=SOURCE, gap=10))
+            downhill = (0.6 if x >= center else -0.6, -1)  # The curve leaves this corner free.
+            number = fixed(weights[j], 2)
+            drawing.labels.append(Label(x, weights[j], text=number, color=SOURCE, gap=6, side=downhill))
         else:
             drawing.lines.append(curve([x, x], [0, 1], FAINT, 2, dashed=True))
-            drawing.labels.append(Label(x, 0.5, text="?", color=SOURCE))
+            drawing.labels.append(Label(x, 0, text="?", color=SOURCE, side=(1, -1)))
     return drawing
 
 
-def _add_measure(drawing: Drawing, start: float, end: float, height: float, text: str, color: str) -> None:
-    """A length, drawn as a line with a tick at each end."""
-    tick = height - 0.03
+def _add_measure(drawing: Drawing, start: float, end: float, text: str, color: str, lean: int) -> None:
+    """A length, drawn as a line with a tick at each end. Its name leans away from the next one's."""
+    height, tick = 1.18, 1.15
     drawing.lines.append(curve([start, start, end, end], [tick, height, height, tick], color, 2))
-    drawing.labels.append(Label((start + end) / 2, height + 0.04, text=text, color=color, gap=0))
+    drawing.labels.append(
+        Label((start + end) / 2, height, text=text, color=color, gap=4, side=(0.6 * lean, -1))
+    )
 
 
 def tower(row: Row, shows_weights: bool) -> Drawing:
@@ -118,8 +123,8 @@ def tower(row: Row, shows_weights: bool) -> Drawing:
     s, target = row.snapshot, math.log2(row.snapshot.settings["neighbors"])
     drawing = Drawing(
         f"The weights of {s.ids[row.i]} in a stack, beside their target",
-        lines=[curve([-1, 1], [target, target], MAP, 2, dashed=True)],
-        labels=[Label(-0.7, 1.03 * target, text=f"target {target:.3g}", color=MAP, gap=4)],
+        lines=[curve([-1, 0.15], [target, target], MAP, 2, dashed=True)],
+        labels=[Label(-1, target, text=f"target {target:.3g}", color=MAP, gap=2, side=(1, -1))],
         axes="",
         x_span=(-1, 1),
         y_span=(0, 1.3 * target),
@@ -134,7 +139,8 @@ def tower(row: Row, shows_weights: bool) -> Drawing:
         color = faded(SOURCE, 0.5 if n % 2 else 0.85)
         drawing.lines.insert(0, curve([0, 0], [top - weight, top], color, 56))
         if len(row.kept) <= MOST_NAMED:
-            drawing.labels.append(Label(0.62, top - weight / 2, text=f"to {s.ids[j]}", color=SOURCE, gap=0))
+            words = f"to {s.ids[j]}"
+            drawing.labels.append(Label(0, top - weight / 2, text=words, color=SOURCE, gap=38, side=RIGHT))
     return drawing
 
 
@@ -146,7 +152,7 @@ def narrowing(row: Row, trials: int) -> Drawing:
         "Each trial of the search, and the bracket that it leaves",
         axes="x",
         x_label="σ",
-        x_span=(0, 1.8 * widest),
+        x_span=(0, 2 * widest),
         y_span=(-max(len(tried), 8) - 0.5, -0.5),
     )
     for n, (sigma, row_sum) in enumerate(tried, 1):
@@ -157,6 +163,8 @@ def narrowing(row: Row, trials: int) -> Drawing:
         drawing.dots.append(Dot(sigma, -n, color=color, size=14, tip=f"Trial {n}"))
         if n > len(tried) - TRIALS_WRITTEN_OUT:
             decimals = max(2, n // 3)  # About three halvings settle one more digit.
-            verdict = f"{fixed(sigma, decimals)} is {verdict}"
-        drawing.labels.append(Label(1.45 * widest, -n, text=f"Trial {n}: {verdict}", color=color, gap=0))
+            number = fixed(sigma, decimals)
+            verdict = f"{number} is {verdict}" if decimals <= 3 else number  # A phone has no room for both.
+        words = f"Trial {n}: {verdict}"
+        drawing.labels.append(Label(widest, -n, text=words, color=color, gap=16, side=RIGHT))
     return drawing

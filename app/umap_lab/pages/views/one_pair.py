@@ -40,7 +40,7 @@ def square(scene: Scene) -> Part:
     return plot("square", one_pair.covered_square(scratch.pair_u, scratch.pair_v))
 
 
-@view("Two dots on a map", lambda scene: "and their membership q", needs=(UMAP,))
+@view("Two dots on a map", lambda scene: f"at Min distance {scene.settings.shown('min_dist')}", needs=(UMAP,))
 def two_dots(scene: Scene) -> Part:
     limit = scene.limit("pair_distance")
     farthest = limit.values()[-1] if limit else USUAL_REACH

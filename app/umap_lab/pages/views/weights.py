@@ -135,7 +135,7 @@ def _trials_shown(scene: Scene) -> int | None:
     return scene.settings.scratch.trials if "trials" in scene.controls else None
 
 
-@view("The search for σ", lambda scene: "each bar is the bracket left", gives_away=("search_sigma",))
+@view("The search for σ", lambda scene: "each bar is a bracket", gives_away=("search_sigma",))
 def narrowing(scene: Scene) -> Part:
     row = scene.snapshot.row(scene.snapshot.inspected)
     return plot("narrowing", one_row.narrowing(row, _trials_shown(scene) or len(row.search)))
