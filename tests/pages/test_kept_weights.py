@@ -54,3 +54,11 @@ def test_the_bars_of_each_rule_have_their_sums_unless_hidden():
         "tsne-bars": ["T1: sum 1.00", "M4: sum 1.00"],
         "u-bars": ["T1: sum 1.58", "M4: sum 1.58"],
     }
+
+
+def test_a_choice_that_is_not_returned_is_dashed():
+    scene = Scene(RUNS["three"])
+    view = VIEWS["returned-choices"]
+    links = {line.rows: line.dashed for line in view.draw(scene).plots["map"].lines if line.inspects}
+    assert links == {(M1, T5): True, (M1, M2): False, (M1, M3): False}
+    assert view.note(scene) == "point M1 keeps 3, and is kept in return by 2"

@@ -1,4 +1,4 @@
-"""Pictures of the weights that one point gives: as arrows in the data, and beside other ways to weigh."""
+"""Pictures of the weights that one point gives: as arrows, as links on the map, and beside rival rules."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from umap_lab.core.types import Floats
 from umap_lab.data.notation import fixed
 from umap_lab.figures import points
 from umap_lab.figures.coloring import coloring_of
-from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, Dot, Drawing, Label, Line, curve
+from umap_lab.figures.drawing import ACCENT, FAINT, GREY, INK, Dot, Drawing, Label, Line, curve, faded
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import FEW_POINTS, FLAT
 from umap_lab.lab.quantities import look_up
@@ -101,6 +101,34 @@ def weights_given(scene: Scene) -> Part:
 @view("The data", _received_note, needs=(FEW_POINTS, FLAT))
 def weights_both_ways(scene: Scene) -> Part:
     return _arrows(scene, with_received=True)
+
+
+def _unreturned(s: Snapshot) -> list[int]:
+    """The inspected point's neighbors that do not keep it."""
+    return [j for j in s.row(s.inspected).kept if s.inspected not in s.row(j).kept]
+
+
+def _returned_note(scene: Scene) -> str:
+    s = scene.snapshot
+    if not s.marks_shown or scene.hides("edges"):
+        return ""
+    kept = len(s.row(s.inspected).kept)
+    return f"point {s.ids[s.inspected]} keeps {kept}, and is kept in return by {kept - len(_unreturned(s))}"
+
+
+@view("The map", _returned_note)
+def returned_choices(scene: Scene) -> Part:
+    """The inspected point's links, dashed where the neighbor does not keep it in return."""
+    s = scene.snapshot
+    drawing = points.map_of(s, spokes=False)
+    if s.marks_shown and not scene.hides("edges"):
+        if drawing.cloud:
+            drawing.cloud.styles = [(faded(color, 0.35), marker) for color, marker in drawing.cloud.styles]
+        unreturned = _unreturned(s)
+        for j in s.row(s.inspected).kept:
+            line = replace(points.join(s.positions, s.inspected, j, INK, 1.8), inspects=True)
+            drawing.lines.append(replace(line, color=ACCENT, dashed=True) if j in unreturned else line)
+    return live_plot(scene, "map", drawing)
 
 
 def _bars(scene: Scene, title: str, weight: str, total: str) -> Drawing:
