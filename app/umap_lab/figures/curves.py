@@ -50,7 +50,7 @@ def decay_curve(row: Row, sigma: float, marked: int | None = None) -> Drawing:
             curve(distances, decay(distances, row.rho, sigma), SOURCE),
         ],
         labels=[Label(row.rho, 0.08, text="ρ", color=GREY, gap=3)],
-        x_label="source distance d",
+        x_label="distance d in the data",
         y_label="u",
         y_span=(0, 1.2),  # Room for a name above the full weight
     )
@@ -81,7 +81,7 @@ def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool, who
         labels=[Label(0.85 * widest, target, text="log₂ k", color=GREY, gap=2)],
         dots=[Dot(sigma, row_sum, size=7, tip=f"Trial {n}") for n, (sigma, row_sum) in enumerate(tried, 1)],
         x_label="σ",
-        y_label="row sum",
+        y_label="sum of the weights",
     )
     if whole:
         drawing.lines.append(curve(sigmas, sums, SOURCE))

@@ -101,7 +101,7 @@ def _rival(s: Snapshot, about: list[int], ref: Ref) -> Drawing:
             *(curves.ring(*places[j]) for j in about[1:]),
         ],
         labels=[Label(*places[j], text=s.ids[j]) for j in about[1:]],
-        x_label="source distance d",
+        x_label="distance d in the data",
         y_label="weight",
         x_span=(0, 0),
         y_span=curves.UNIT,

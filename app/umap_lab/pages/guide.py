@@ -19,7 +19,7 @@ from umap_lab.teaching.glossary import terms_in
 from umap_lab.teaching.lesson import Button, Meter
 from umap_lab.teaching.templates import render
 
-METER_DECIMALS = 2
+METER_DECIMALS, SMALL_METER_DECIMALS = 2, 3
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,10 @@ def _gauge(flow: Flow, scene: Scene, meter: Meter) -> Gauge | None:
     def share(part: float) -> float:
         return min(max(part / full, 0), 1) if full else 0
 
-    decimals = min(METER_DECIMALS, QUANTITIES[ref.name].decimals or 0) or None
+    is_small = any(0 < abs(bound) < 0.1 for bound in bounds)  # Two decimals could hide a miss.
+    decimals = (
+        min(SMALL_METER_DECIMALS if is_small else METER_DECIMALS, QUANTITIES[ref.name].decimals or 0) or None
+    )
     number = scene.number(ref.name, *ref.args, decimals=decimals)
     filled = 0 if scene.hides(ref.name) else share(value)
     is_whole_goal = comparisons == flow.step.until and not flow.step.nudge

@@ -73,7 +73,7 @@ def shortfalls(lesson: Lesson, step: Step, evidence: Evidence) -> list[str]:
     # Some settings follow others, as Neighbors follows Data. They need no mention until only they are left.
     own = [name for name in names if has_control(step, now, name)]
     if names and not own:
-        return ["Use the buttons of this step to get there. Reset takes you back to its start."]
+        return ["Use the buttons of this step to get there."]
     return [
         f"{goal.declared(name).label} is {now.shown(name)}, and needs to be {goal.shown(name)}."
         for name in own
