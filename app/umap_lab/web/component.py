@@ -1,6 +1,6 @@
 """The page as a Panel component, and its sliders. It is the same on our server as in a notebook.
 
-The names with an underscore are those that Panel has a subclass declare, or use for its messages.
+`_esm`, `_render_policy`, `_handle_msg` and `_send_msg` are how Panel has a subclass declare and speak.
 """
 
 from collections.abc import Callable, Mapping
@@ -44,7 +44,16 @@ def styles() -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
-class Slider(JSComponent, WidgetBase):
+class Unthemed(JSComponent):
+    """A component with no styles but its own."""
+
+    def _get_properties(self, doc: Any) -> dict[str, Any]:
+        # A private name. Without it, Panel 1.9 asks its CDN for the styles of each slider that a notebook
+        # gains after the first render, even with inline resources. tests/browser/test_python_lab.py shows it.
+        return super()._get_properties(doc) | {"stylesheets": self.stylesheets}
+
+
+class Slider(Unthemed, WidgetBase):
     """A range input with a number field beside it. Panel's own sliders have no accessible name.
 
     Setting `value`, here or in the browser, proposes an edit. If the session refuses, the value goes back.
@@ -59,7 +68,7 @@ class Slider(JSComponent, WidgetBase):
     step = param.Number()
 
 
-class Page(JSComponent):
+class Page(Unthemed):
     """Carries each action to its session, and each frame back."""
 
     _esm = (SCRIPTS / "component.js").read_text(encoding="utf-8")

@@ -104,7 +104,6 @@ def tidy_prefix(prefix: str) -> str:
 
 
 def fill_document(site: Site, document: Document) -> None:
-    document.template_variables["dist_url"] = f"{static.url()}/panel/"
     page = Page(site.open, static_url=static.url(), sizing_mode="stretch_width")
     page.server_doc(document, location=False)
     # The page has its own way back after a lost connection, which also outlasts a restart.

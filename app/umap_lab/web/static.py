@@ -22,17 +22,11 @@ LIBRARIES = {
     "bokeh-tables.js": BOKEH / "bokeh-tables.min.js",
     "panel.js": PANEL / "panel.min.js",
 }
-# Panel gives every component these, and asks a CDN for them unless it is told where they are.
-PANEL_STYLES = {
-    f"panel/{name}": PANEL / name
-    for name in ("css/loading.css", "bundled/theme/default.css", "bundled/theme/native.css")
-}
-OWN_FILES = {
+FILES = LIBRARIES | {
     path.relative_to(ASSETS).as_posix(): path
     for pattern in ("js/boot.js", "fonts/*.woff2", "*.svg", "**/*.png", "**/*.webp")
     for path in sorted(ASSETS.glob(pattern))
 }
-FILES = LIBRARIES | PANEL_STYLES | OWN_FILES
 # Built-in types only: a Windows registry may call JavaScript plain text.
 TYPES = mimetypes.MimeTypes()
 TYPES.add_type("font/woff2", ".woff2")
@@ -57,7 +51,7 @@ def compressed(name: str) -> bytes:
 
 def data_url(name: str) -> str:
     """A file for a page that has no route to it, as in a notebook."""
-    if name not in OWN_FILES:
+    if name not in FILES:
         raise InputError(NOT_UNDERSTOOD)
     content = base64.b64encode(FILES[name].read_bytes()).decode()
     return f"data:{TYPES.guess_type(name)[0]};base64,{content}"
