@@ -50,6 +50,12 @@ def test_a_dominant_feature_is_reported_until_it_is_standardized(run):
         ("open clean.csv --map X_umap", "There is no column “X_umap”"),
         ("embed vectors.tsv --columns metadata.tsv -o metadata.tsv", "Name another file"),
         ("embed blobs --method tsne --min-dist 0.3 -o a.csv", "t-SNE has no use for --min-dist"),
+        ("embed blobs --method tsne --neighbors 50 -o a.csv", "--neighbors. t-SNE takes --perplexity"),
+        ("embed blobs --method tsne --connectivity 2 -o a.csv", "Only UMAP has a use for --connectivity"),
+        ("embed blobs --method pca --convention paper -o a.csv", "Only UMAP has a use for --convention"),
+        ("embed blobs --method pca --metric cosine -o a.csv", "cannot use the cosine metric"),
+        ("embed blobs --method pca --metric manhattan -o a.csv", "cannot use the manhattan metric"),
+        ("embed blobs --metric precomputed -o a.csv", "a square table of distances"),
         ("embed blobs --transpose -o a.csv", "is built in"),
     ],
 )

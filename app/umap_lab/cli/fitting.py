@@ -14,6 +14,8 @@ from umap_lab.core.types import InputError
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
+OF_THE_GRAPH = ("neighbors", "convention", "connectivity")
+
 
 def add_setting_options(sub: Parser, *names: str, **defaults: object) -> None:
     """An option for each of these settings, as it is declared. `defaults` are those of this command."""
@@ -70,7 +72,9 @@ def add_embed_options(sub: Parser) -> None:
     sub.add_argument("data", metavar="DATA", help=DATA_HELP)
     sub.add_argument("--method", choices=["umap", "tsne", "pca"], default="umap", help="default umap")
     add_fit_options(sub, neighbors=15, min_dist=0.1, convention="umap-learn")
-    add_setting_options(sub, "perplexity", "exaggeration", "seed", start="spectral, and pca for t-SNE")
+    add_setting_options(
+        sub, "perplexity", "exaggeration", "seed", start="spectral; t-SNE has pca, and no fixed"
+    )
     sub.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the CSV file to write")
 
 
@@ -82,6 +86,7 @@ def embed(options: Namespace) -> None:
     from umap_lab.lab.snapshot import Snapshot
 
     check_output(options.output, *input_paths(options))
+    check_method_uses(options)
     if options.method == "umap":
         options.solver, options.start = "sampled", options.start or "spectral"
     elif options.method == "pca":
@@ -98,6 +103,16 @@ def embed(options: Namespace) -> None:
     print(f"Wrote {len(settings.dataset):,} points to {options.output}, {how}.", file=sys.stderr)
 
 
+def check_method_uses(options: Namespace) -> None:
+    """The lab judges any map by a graph, so it takes these settings even where they cannot shape the map."""
+    if options.method == "pca" and options.metric in ("manhattan", "cosine"):
+        raise InputError(f"PCA knows only Euclidean distances, so it cannot use the {options.metric} metric.")
+    for name in OF_THE_GRAPH:
+        if options.method != "umap" and getattr(options, name) is not None:
+            hint = " t-SNE takes --perplexity." if options.method == "tsne" else ""
+            raise InputError(f"Only UMAP has a use for --{name}.{hint}")
+
+
 def settings_of(options: Namespace) -> "Settings":
     """The command's defaults, fitted to the data, and then what the user has typed."""
     from umap_lab.lab.settings import SETTINGS, Settings
@@ -112,6 +127,10 @@ def settings_of(options: Namespace) -> "Settings":
     for name in ("neighbors", "min_dist"):
         if settings.has(name):
             given.setdefault(name, settings.allowed(name).nearest(options.defaults[name]))
+    if given.get("metric") == "precomputed" and not settings.dataset.is_distances:
+        raise InputError(
+            "--metric precomputed is for a square table of distances, but this one holds features."
+        )
     for name in given:
         if not settings.has(name) or (name == "perplexity" and settings["method"] != "tsne"):
             raise InputError(f"{settings.method.title} has no use for --{name.replace('_', '-')}.")

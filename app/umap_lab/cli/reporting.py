@@ -5,12 +5,12 @@ from argparse import BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from umap_lab.cli.arguments import Parser, command
-from umap_lab.cli.fitting import add_fit_options, settings_of
+from umap_lab.cli.fitting import OF_THE_GRAPH, add_fit_options, settings_of
 from umap_lab.cli.output import check_output
 from umap_lab.cli.tables import DATA_HELP, input_paths
 from umap_lab.core.types import InputError
 
-OF_A_FIT = ("neighbors", "min_dist", "convention", "connectivity")
+OF_A_FIT = (*OF_THE_GRAPH, "min_dist")
 
 
 def add_report_options(sub: Parser) -> None:

@@ -61,8 +61,18 @@ def map_report(s: Snapshot, refit: bool) -> str:
             verdicts=VERDICTS,
             links=links,
             ramp=RAMP,
+            share=share,
         )
     )
+
+
+def share(value: float) -> str:
+    """A whole percentage that is never rounded to all or none."""
+    if 0.99 < value < 1:
+        return "over 99%"
+    if 0 < value < 0.01:
+        return "under 1%"
+    return f"{value:.0%}"
 
 
 def _origin(s: Snapshot) -> str:
@@ -85,7 +95,7 @@ def _origin(s: Snapshot) -> str:
 
 def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:
     scores = found.scores
-    yield f"The map keeps {scores['recall']:.0%} of each point’s {found.neighbors} nearest neighbors."
+    yield f"The map keeps {share(scores['recall'])} of each point’s {found.neighbors} nearest neighbors."
     yield f"It keeps the order of distances {how_well(scores['distance_correlation'])}."
     if len(found.islands) < 2:
         yield "It does not fall into islands."
@@ -102,7 +112,7 @@ def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:
             if numbers := [str(n) for n in found.islands.index[found.islands["verdict"] == verdict]]:
                 yield words.format(f"island{'s' if len(numbers) > 1 else ''} {listed(numbers, 12)}")
     if found.refits:
-        yield f"In five refits, the points keep {scores['stability']:.0%} of their map neighbors nearby."
+        yield f"In five refits, the points keep {share(scores['stability'])} of their map neighbors nearby."
     if finding := dominant_feature(s):
         yield str(finding)
 
