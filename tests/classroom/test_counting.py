@@ -63,6 +63,32 @@ def test_an_answer_after_reveal_is_not_right_first_time_even_after_release_and_r
     assert summaries.first_answers(QUESTION, [late]) == []
 
 
+@pytest.mark.parametrize(("released", "right_first"), [(True, 1), (False, 0)])
+def test_a_rehearsal_tells_the_class_only_what_is_still_on_the_wall(room, released, right_first):
+    stand_in = room.join("Me")
+    room.hold("l", "s")
+    room.advance("revealed")
+    if released:
+        room.set_pace(hold=None)
+    room.remove(stand_in)
+    room.join("Ana")
+    room = Room(room.store, "Period 3")
+    ben = room.join("Ben")
+    say(room, ben, "yes")
+    assert summaries.tally(ben, "prediction").right_first == right_first
+
+
+def test_the_teacher_learns_that_a_step_was_revealed_before(room):
+    room.join("Ana")
+    room.hold("l", "s")
+    room.advance("revealed")
+    assert not room.pace.asks_what_was_told
+    room.hold("l", "other")
+    assert not room.pace.asks_what_was_told
+    room.hold("l", "s")
+    assert room.pace.asks_what_was_told
+
+
 def test_exports_hold_no_markdown_and_leave_a_students_own_words_alone(room):
     ana, prompt = room.join("Ana"), "Is **w** the `sum` of\n*both*, [here](x)?\n\n- If $a_1 < b$ & so"
     room.save(ana, ana.work, Answer("l", "s", "prediction", prompt, "yes", "**Yes**", True))

@@ -60,3 +60,9 @@ class Pace(Stored):
     @property
     def voting(self) -> bool:
         return self.hold is not None and self.hold.stage == "vote"
+
+    @property
+    def asks_what_was_told(self) -> bool:
+        """Whether the class is back at a step whose answer was revealed before."""
+        hold = self.hold
+        return hold is not None and not hold.revealed and (hold.lesson, hold.step, "attempt") in self.told

@@ -52,12 +52,22 @@ class Room:
                 raise InputError("Your teacher has closed this class to new students.")
             if len(self.students) >= MOST_STUDENTS:
                 raise InputError(f"This class is full: it has {MOST_STUDENTS:,} students.")
+            if not self.students:
+                self._forget_reveals()
             taken = {student.code for student in self.students.values()}
             while (code := new_code(PERSONAL_CODE)) in taken:
                 pass
             student = self.store.add_student(self.info.id, name, code, school_id)
             self.students = {**self.students, student.id: student}
         return student
+
+    def _forget_reveals(self) -> None:
+        """What was revealed in a rehearsal told this class nothing, unless it is still on the wall."""
+        told = self.pace.hold.told if self.pace.hold else frozenset()
+        if told != self.pace.told:
+            pace = self.pace.model_copy(update={"told": told})
+            self.store.set_pace(self.info.id, pace)
+            self.pace = pace
 
     def identify(self, student: Student, school_id: str) -> None:
         """Note a student id that was asked for after they joined, or that they mistyped."""
