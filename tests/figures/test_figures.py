@@ -168,3 +168,8 @@ def test_a_thumbnail_is_small_and_shows_its_points(name):
     assert len(picture) < 16_000
     assert len(re.findall(r"<circle|<image|h\.01", picture)) >= 5
     assert texts(picture) == []
+
+
+@pytest.mark.parametrize("method", ["given", "pca", "tsne"])
+def test_a_caption_names_no_setting_that_had_no_part_in_the_map(method):
+    assert "Neighbors" not in caption_of(snapshot(data="blood-cells", method=method).settings)

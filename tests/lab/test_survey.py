@@ -77,3 +77,11 @@ def test_a_selection_of_everything_has_nothing_to_be_compared_with():
 def test_the_caption_is_the_mean_of_the_color():
     s = snapshot(data="blobs", color="kept", neighbors=5)
     assert caption(s) == f"keeps {color_values(s).mean():.0%} of neighbors"
+
+
+@pytest.mark.parametrize("slip", ["one missed", "one too many"])
+def test_a_slip_of_the_lasso_does_not_change_the_verdict(slip):
+    in_island = np.array(built_in("apples", 0).classes) == "Group A"
+    rows, others = np.flatnonzero(in_island).tolist(), np.flatnonzero(~in_island).tolist()
+    rows = rows[1:] if slip == "one missed" else [*rows, others[0]]
+    assert group(snapshot(data="apples", selection=rows)).evidence.verdict == "backed"

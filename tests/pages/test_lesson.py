@@ -103,3 +103,11 @@ def test_the_course_page_has_three_parts_and_a_picture_for_each_lesson():
     page = visit("?lesson=lessons", {"lesson:eight-points": "unreadable"}).render().regions["page"]
     assert re.findall(r'<h3 id="part-\d">([^<]+) <', page) == ["See it", "Read maps", "The mathematics"]
     assert page.count('class="thumbnail"') == len(load_course())
+
+
+def test_a_pick_cannot_be_handed_in_before_a_point_is_chosen():
+    lesson = visit("?lesson=trust-the-graph&step=metric")
+    assert lesson.page.flow.form == "pick"
+    assert "Answer with" not in text(lesson, "guide")
+    do(lesson, "pick", row=lesson.page.scene().snapshot.inspected)
+    assert "Answer with" in text(lesson, "guide")

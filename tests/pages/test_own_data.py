@@ -171,3 +171,4 @@ def test_an_opened_file_is_the_lab_of_every_visit_and_keeps_each_tabs_settings()
     do(first := site.open(Visit("", {})), "edit", name="neighbors", value="5")
     assert site.open(Visit(LAB, first.render().stored)).page.current == first.page.current
     assert site.open(Visit("", {})).page.current["neighbors"] == 3
+    assert "Homework" in site.open(Visit("?lesson=homework", {})).render().title

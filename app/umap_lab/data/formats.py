@@ -55,7 +55,7 @@ def open_table(content: bytes, name: str, choices: Choices, progress: Progress) 
 def _need(library: str, name: str) -> None:
     if find_spec(library) is None:
         raise InputError(
-            f'Reading {name} takes an extra library. Install it with: pip install "umap-lab[files]"'
+            f'Reading {name} takes an extra library. In UMAP Lab’s folder, run: pip install ".[files]"'
         )
 
 

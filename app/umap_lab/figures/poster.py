@@ -10,6 +10,7 @@ from umap_lab.figures.drawing import GREY, INK, Dot, Drawing, Key
 from umap_lab.figures.layout import LETTER_WIDTH, Box
 from umap_lab.figures.palette import RAMP
 from umap_lab.figures.svg import FAMILY, Sheet, marker, text, written
+from umap_lab.lab.needs import UMAP
 from umap_lab.lab.parts import has_control
 from umap_lab.lab.settings import SETTINGS, Role, Settings, applies
 
@@ -32,8 +33,15 @@ class Panel:
 def caption_of(settings: Settings) -> str:
     """The data, the method, and every setting that had a part in the picture."""
     words = [settings.dataset.label, settings.method.title]
+    if settings["method"] == "given":
+        return " · ".join(words)  # How it was made is not known.
+    unused = () if UMAP(settings) else ("neighbors", "convention", "connectivity")
     for name in SETTINGS:
-        if name in ("data", "method") or not applies(settings, name) or settings.role(name) is Role.VIEW:
+        if (
+            name in ("data", "method", *unused)
+            or not applies(settings, name)
+            or settings.role(name) is Role.VIEW
+        ):
             continue
         if has_control(settings.declared(name)):
             words.append(f"{settings.declared(name).label} {settings.shown(name)}")

@@ -72,9 +72,9 @@ def convention_line(s: Snapshot) -> str:
         parts.append(f"{APPROXIMATE}: about 98 in 100 of the true ones are found")
     counts = "other points" if settings.method.convention == "paper" else "the point itself"
     if not UMAP(settings):
-        own_graph = f"The lab's own graph, which did not make this map; its k counts {counts}"
+        own_graph = f"The lab's own graph, which did not make this map; its Neighbors counts {counts}"
         return " · ".join([*parts, own_graph])
-    return " · ".join([*parts, f"{settings.shown('convention')} convention: k counts {counts}"])
+    return " · ".join([*parts, f"{settings.shown('convention')} convention: Neighbors counts {counts}"])
 
 
 def listed_rows(s: Snapshot) -> list[int]:

@@ -39,7 +39,7 @@ class Gauge:
     goal: str  # Those bounds in words, if they are all that the step asks
 
 
-def guide(course: Course, flow: Flow, scene: Scene) -> Piece:
+def guide(course: Course, flow: Flow, scene: Scene, has_picked: bool) -> Piece:
     step, names = flow.step, list(course)
     later = names[names.index(flow.lesson.id) + 1 :] if flow.lesson.id in course else []
     is_trying = flow.has_reached("try")
@@ -50,6 +50,7 @@ def guide(course: Course, flow: Flow, scene: Scene) -> Piece:
         course=course,
         fill=flow.outcome.fill,
         terms_in=terms_in,
+        has_picked=has_picked or flow.settings.view.point != flow.start.view.point,
         inset=VIEWS[step.inset].draw(replace(scene, enlarged="")) if has_inset else "",
         gauge=_gauge(flow, scene, step.meter) if step.meter and is_trying else None,
         watched=_watched(flow, scene) if is_trying and not scene.hidden else [],

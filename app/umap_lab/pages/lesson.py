@@ -62,7 +62,8 @@ class LessonPage(StagePage):
         return {PLACE: lesson.id, storage_key(lesson): self.flow.progress().model_dump_json()}
 
     def changed(self, changes: Mapping[str, object]) -> Outcome:
-        return self.moved(self.flow.edit(changes))
+        page = self.looking_at(has_picked=True) if "point" in changes else self
+        return page.moved(self.flow.edit(changes))
 
     def moved(self, flow: Flow) -> Outcome:
         """This page after a move, with any answers that the move gave."""
@@ -90,7 +91,7 @@ class LessonPage(StagePage):
         )
 
     def guide(self, scene: Scene) -> Part:
-        return guide(self.course, self.flow, scene)
+        return guide(self.course, self.flow, scene, self.looking.has_picked)
 
     def render(self) -> Screen:
         flow, scene = self.flow, self.scene()

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from umap_lab.lab.links import EXPLORE, read_query
 from umap_lab.lab.settings import SETTINGS
+from umap_lab.pages.homework import is_homework
 from umap_lab.pages.open_lab import OpenLab
 from umap_lab.pages.open_lab.own_runs import holding, mapped, resumed
 from umap_lab.pages.page import Visit
@@ -21,6 +22,8 @@ class OpenedSite(Site):
         self.upload, self.settings = upload, settings
 
     def open(self, visit: Visit) -> Visitor:
+        if is_homework(visit):
+            return super().open(visit)
         if not visit.query.strip("?"):
             visit = replace(visit, query=f"?lesson={EXPLORE}")
         opened = open_visit(self.course, visit)

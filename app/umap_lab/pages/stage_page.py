@@ -32,6 +32,7 @@ class Looking:
     trail_rows: tuple[str, ...] = ()  # The ids of the rows that the trail's numbers are about
     enlarged: str = ""
     precise: bool = False
+    has_picked: bool = False  # Until then, the inspected point is the page's choice and not the learner's.
 
 
 @dataclass(frozen=True, kw_only=True)

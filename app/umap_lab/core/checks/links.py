@@ -24,6 +24,8 @@ BACKED_BELOW = 0.15  # The weight across the shore, as a share of that across th
 JOINED_ABOVE = 0.25
 FEWEST_POINTS = 10  # Fewer may huddle together by chance.
 FEWEST_LINKS = 10  # across the shore, to deny an island of that many points or more
+STRAY_ABOVE = 0.9  # A stray has more than this share of its links' weight on the other side.
+MOST_STRAYS = 0.05  # of the group; any more are no accident.
 
 Verdict = Literal["backed", "joined", "thin"]
 
@@ -79,7 +81,21 @@ def find_links(points: Points, metric: Metric = "euclidean", progress: Progress 
     return Links(lists, first, second, rank, neighbors.distances.ravel()[mutual], (common + 1) / k)
 
 
-def weigh_island(links: Links, inside: Flags) -> Evidence:
+def without_strays(links: Links, inside: Flags) -> Flags:
+    """Put a few points that a lasso missed, or caught by mistake, on the side where their links are.
+
+    One such point would otherwise bring all of its links to the shore.
+    """
+    n = len(inside)
+    ends, weights = np.concatenate([links.first, links.second]), np.tile(links.weight, 2)
+    crosses = np.tile(inside[links.first] != inside[links.second], 2)
+    strays = np.bincount(ends, weights * crosses, n) > STRAY_ABOVE * np.bincount(ends, weights, n)
+    are_few = strays.sum() <= MOST_STRAYS * min(inside.sum(), (~inside).sum())
+    return inside ^ strays if are_few else inside
+
+
+def weigh_island(links: Links, group: Flags) -> Evidence:
+    inside = without_strays(links, group)
     size = int(min(inside.sum(), (~inside).sum()))
     # A small group has too few members to fill long lists, so they would lead out of it however far it lay.
     reach = int(np.clip(size - 1, LEAST_REACH, REACH))

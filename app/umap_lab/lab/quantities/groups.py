@@ -178,6 +178,7 @@ def shore_weight(s: Snapshot) -> Derivation:
     sentence = (
         f"Two points are linked if each has the other among its {evidence.reach} nearest in the data. "
         "A link weighs from 0 to 1, by the share of their neighbors that they have in common. "
+        "A stray point or two count on the side where their links are. "
     )
     if not evidence.shore_links:
         return Derivation(sentence + "It is 0 because no link leaves the selection.")
