@@ -14,7 +14,7 @@ FIND_LAB = """Object.defineProperty(window, 'lab', { configurable: true,
     get: () => document.querySelector('#lab > *')?.shadowRoot?.querySelector('.lab')?.lab })"""
 SETTLED = "lab?.settled && lab.plots.drawn && lab.sliders.drawn"
 CLIPPED = """() => [document.documentElement,
-        ...lab.root.querySelectorAll('#guide, #tabs, #controls, #views > *')]
+        ...(lab?.root.querySelectorAll('#guide, #tabs, #controls, #views > *') ?? [])]
     .map(box => [box.id || 'page', box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight])
     .filter(([, wider, taller]) => wider > 1 || (innerWidth >= 1200 && taller > 1))"""
 

@@ -63,7 +63,7 @@ export function createDrafts(lab) {
         if (!text || field.value === text) continue;
         field.value = text;
         touched.set(field, keyOf(field));
-        field.closest("details")?.setAttribute("open", "");
+        for (const fold of root.querySelectorAll("details")) fold.open ||= fold.contains(field);
       }
     },
   };

@@ -47,7 +47,12 @@ export function render({ model, el }) {
   });
   // Every browser reports a change for an arrow key, the spinner, Enter and leaving the field.
   number.addEventListener("change", () => propose(number));
-  number.addEventListener("blur", () => (typing = false));
+  // Play must not write into a field that the learner is about to type in.
+  number.addEventListener("focus", () => (typing = held));
+  number.addEventListener("blur", () => {
+    typing = false;
+    showValue(held ? range.value : model.value);
+  });
   number.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault(); // Or a change would follow.

@@ -1,21 +1,18 @@
 """The open lab: links, what-if edits, pinned runs, large data and a learner's own table."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from learner import LAPTOP, PHONE
+from plotting import Plot
 
 TABLE = (
     "Bird;Kind;Bill;Mass\n<b>Ana</b>;a;39,1;3750\nBo;b;46,1;4500\nCy;a;;3250\nDi;b;47;5000\nEd;a;38,5;3500\n"
 )
-INKED = """(name) => {
-  const { view, cloud } = umapLab.plots.get(name), { x_scale, y_scale } = view.frame;
-  const { data, width } = view.export("png").ctx.getImageData(0, 0, view.bbox.width, view.bbox.height);
-  const at = (x, n) => 4 * (Math.round(y_scale.compute(cloud.y[n])) * width + Math.round(x_scale.compute(x)));
-  return cloud.x.filter((x, n) => data[at(x, n) + 3] && data[at(x, n) + 1] < 230).length / cloud.x.length;
-}"""
 
 
 def copied(learner):
@@ -32,7 +29,8 @@ def saved(learner, button):
 def test_a_link_restores_settings_edited_points_and_the_pinned_run(new_learner):
     first = new_learner().open("?lesson=explore&data=bridge&neighbors=4&min_dist=0.2&iterations=200&point=P3")
     assert first.status.endswith("Iterations 200 · Inspect P3 · Components 1 · Loss 1.335431")
-    first.click("Pin this run").click("What if", "tab").page.get_by_label("F1", exact=True).fill("4,5")
+    first.click("Compare", "tab").click("Pin this map").click("Numbers")
+    first.click("What if", "tab").page.get_by_label("F1", exact=True).fill("4,5")
     first.click("Move P3 here").click("Duplicate P3").click("Rescale").set("Iterations", 37)
     assert "P3 gains" in first.text("tabs")
     second = new_learner().open(copied(first))
@@ -42,20 +40,14 @@ def test_a_link_restores_settings_edited_points_and_the_pinned_run(new_learner):
 
 def test_any_digit_can_be_inspected_and_the_map_saved(learner):
     learner.open("?lesson=explore&data=digits")
-    x, y = learner.page.evaluate("""() => {
-      const { view, element, cloud } = umapLab.plots.get("map"), box = element.getBoundingClientRect();
-      const { x_scale, y_scale } = view.frame;
-      return [box.left + x_scale.compute(cloud.x[700]), box.top + y_scale.compute(cloud.y[700])];
-    }""")
-    # The picture of the crowd has ink where each point belongs.
-    assert learner.page.evaluate(INKED, "map") > 0.99
-    learner.page.mouse.click(x, y)
-    name = learner.settle().text("tip").split(" · ")[0]
-    assert learner.page.locator("#tip canvas").is_visible()
-    assert name != "1" and f"Inspect {name} " in learner.status
-    assert f"true neighbors of {name}" in learner.click("Lost and false", "tab").text("tabs")
-    assert len(saved(learner, "Save CSV").splitlines()) == 1798
-    assert ElementTree.fromstring(saved(learner, "Save picture")).tag.endswith("svg")
+    plot = Plot(learner)
+    learner.page.mouse.click(*plot.pixels[700].tolist())
+    name = re.search(r"Inspect (\d+) ", learner.settle().status)[1]
+    assert np.hypot(*(plot.pixels[int(name) - 1] - plot.pixels[700])) < 30  # A large picture may lie over it.
+    learner.click("Numbers").click("Lost and false", "tab")
+    assert f"true neighbors of {name}" in learner.text("tabs")
+    assert len(saved(learner.click("Settings", "tab"), "Save the map as CSV").splitlines()) == 1798
+    assert ElementTree.fromstring(plot.save("SVG")).tag.endswith("svg")
 
 
 def test_rapid_edits_during_a_fit_end_at_the_last(learner):
@@ -72,10 +64,11 @@ def test_a_table_is_read_reported_and_mended_in_the_page(learner):
     learner.page.get_by_text("Values are missing on line 4").wait_for()
     assert learner.axe() == [] and "--" not in learner.text("guide")
     learner.page.get_by_label("Drop rows with missing values").check()
-    assert "Dropped 1 row" in learner.click("Read again").text("guide")
+    learner.click("Read again").page.get_by_text("Dropped 1 row").wait_for()
     assert learner.status.startswith("birds.csv") and "Inspect <b>Ana</b>" in learner.status
     assert "private" in learner.click("Copy link").message
 
+    learner.page.get_by_text("Add a map or labels, or open another file").click()
     learner.page.get_by_text("Or paste a table").click()
     learner.page.get_by_label("A table, one row for each point").fill("x\ty\n1\t2\n2\t5\n4\t3\n9\t9")
     learner.click("Settings", "tab").click("Your data", "tab")
@@ -85,7 +78,8 @@ def test_a_table_is_read_reported_and_mended_in_the_page(learner):
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
 @pytest.mark.parametrize("data", ["duplicate-pair", "penguins"])
 def test_every_tab_fits_and_passes_axe(new_learner, data, size):
-    learner = new_learner(size=size).open(f"?lesson=explore&data={data}").click("Pin this run")
+    learner = new_learner(size=size).open(f"?lesson=explore&data={data}")
+    learner.click("Compare", "tab").click("Pin this map").click("Numbers")
     for tab in learner.page.get_by_role("tab").all():
         tab.click()
         assert learner.settle().clipped() == [], tab.inner_text()

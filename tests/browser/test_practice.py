@@ -4,14 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from learner import PHONE
+from plotting import Plot
 from umap_lab.practice import sets
 from umap_lab.practice.kinds import KINDS
 from umap_lab.practice.worksheet import sheet_and_key
 
-WHERE_ON_THE_PLOT = """([x, y]) => {
-    const { element, view } = umapLab.plots.get('source'), box = element.getBoundingClientRect();
-    return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
-}"""
+
+def choose_kind(learner, kind):
+    learner.page.get_by_text("Choose a kind").click()
+    learner.page.click(f"#kind-{kind}")
+    return learner.settle()
 
 
 def by_mouse(learner, exercise, answer):
@@ -23,7 +25,7 @@ def by_mouse(learner, exercise, answer):
     else:
         picked = set(page.locator(".picks [aria-pressed=true]").all_inner_texts())
         for name in answer if exercise.form.single else picked ^ answer:
-            page.mouse.click(*page.evaluate(WHERE_ON_THE_PLOT, data.points[data.row(name)].tolist()))
+            page.mouse.click(*Plot(learner, "source").pixels[data.row(name)].tolist())
             learner.settle()
     return learner.click("Check")
 
@@ -32,7 +34,7 @@ def tab_to(learner, words):
     """Press the button with these words, which must be only a few stops ahead."""
     for _ in range(9):
         learner.page.keyboard.press("Tab")
-        if learner.page.evaluate("document.activeElement.innerText") == words:
+        if learner.page.evaluate("lab.root.getRootNode().activeElement?.innerText") == words:
             learner.page.keyboard.press("Enter")
             return learner.settle()
     pytest.fail(f"The keyboard did not reach {words}.")
@@ -60,8 +62,7 @@ def test_every_kind_by_mouse_with_a_slip_and_every_hint(learner):
         by_mouse(learner, exercise, exercise.answer)
         assert "Right" in learner.text("done")
         assert learner.clipped() == [] and (not audited or learner.axe() == []), kind
-        learner.page.click(f"#kind-{sets.place_of(sets.number_of(kind, 0) + 1)[0]}")
-        learner.settle()
+        choose_kind(learner, sets.place_of(sets.number_of(kind, 0) + 1)[0])
 
 
 def test_every_kind_by_keyboard_on_a_phone(new_learner):
@@ -78,13 +79,13 @@ def test_every_kind_by_keyboard_on_a_phone(new_learner):
 
 
 def test_choosing_a_kind_leads_to_its_question(new_learner):
-    learner = new_learner(size=PHONE).open("?lesson=practice").click("Union")
+    learner = choose_kind(new_learner(size=PHONE).open("?lesson=practice"), "union")
     expect(learner.page.locator("#title")).to_be_in_viewport()
     expect(learner.page.locator(".answer input")).to_be_focused()
 
 
 def test_a_typo_costs_nothing_and_progress_outlasts_a_reload(learner):
-    learner.open("?lesson=practice").click("Union")
+    choose_kind(learner.open("?lesson=practice"), "union")
     field = learner.page.locator(".answer input")
     field.fill("0..5")
     assert "not a number" in learner.click("Check").message
@@ -95,6 +96,7 @@ def test_a_typo_costs_nothing_and_progress_outlasts_a_reload(learner):
         assert field.input_value() == ""
     learner.click("Give me a hint").open()
     assert "Hint 1" in learner.text("hints")
+    learner.page.get_by_text("Choose a kind").click()
     expect(learner.page.locator("#kind-union")).to_have_accessible_name("Union mastered")
 
 

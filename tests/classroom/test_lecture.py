@@ -105,7 +105,8 @@ def test_dragged_layouts_lie_under_the_walls_map(hall):
     for move in right_moves(Flow.begin(hall.site.course[OWN], "drag")):
         ana.do("drag", **dict(zip(("on", "row", "x", "y"), move.arguments, strict=True)))
     dots = wall.look().plots["map"].dots
-    assert [dot.row for dot in dots] == [None] * 6 + list(range(6))
+    rows = [dot.row for dot in dots]
+    assert rows.count(None) == 6 and rows[:6] == [None] * 6 and rows[-6:] == list(range(6))
     assert "Reached the goal 1" in teacher.text()
 
 

@@ -115,3 +115,10 @@ def test_every_tab_and_tool_opens_under_every_method_with_no_broken_number(data,
 
 def test_the_labs_tabs_are_views():
     assert set(TABS) <= VIEWS.keys()
+
+
+def test_a_dominant_feature_is_named_below_the_map_until_it_is_standardized():
+    lab = visit(f"{LAB}&data=penguins")
+    assert "body_mass_g holds" in text(lab, "readouts")
+    do(lab, "edit", name="standardize", value="yes")
+    assert "body_mass_g" not in text(lab, "readouts")

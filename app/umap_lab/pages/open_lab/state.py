@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
 from umap_lab.core.types import InputError
@@ -22,6 +23,7 @@ from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.pages.upload import Upload, kept_in_tab
 from umap_lab.teaching.course import Course
 
+WARNING = Markup('<p id="dominant">{}</p>')
 SLIDERS = {
     "umap": ("neighbors", "min_dist", "iterations"),
     "tsne": ("perplexity", "exaggeration", "iterations"),
@@ -121,12 +123,13 @@ class OpenLab(StagePage):
         guide = piece(
             "lab/guide",
             data=self.current.dataset,
-            warning=dominant_feature(scene.snapshot),
             tools=self.tools,
             chosen=self.open_tool,
             content=TOOLS[self.open_tool].draw(self, scene),
         )
         screen = self.stage(scene, "Open lab").showing(guide=guide)
+        if warning := dominant_feature(scene.snapshot):
+            screen = screen.showing(readouts=WARNING.format(str(warning)) + screen.regions["readouts"])
         return replace(screen, stored=kept_in_tab(self.upload, self.current, self.pins))
 
     def _views(self, needs_source: bool) -> tuple[str, ...]:

@@ -15,7 +15,9 @@ def further_settings(lab: OpenLab, scene: Scene) -> Part:
     settings = lab.settings
     # Whatever is declared and has no control elsewhere gets one here.
     names = [
-        name for name in SETTINGS if name not in ("data", "method", "point", "iterations", *scene.controls)
+        name
+        for name in SETTINGS
+        if name not in ("data", "method", "point", "marks", "iterations", *scene.controls)
     ]
     names = [name for name in names if settings.declared(name) not in declared(Scratch).values()]
     controls = [
