@@ -147,6 +147,23 @@ async def opening(server):
     show("30 learners open the page and fetch its files at once", f"{waited[0]:.2f} s", "4 s")
 
 
+async def lesson_maps(server):
+    """A class moves together to steps whose maps nobody on this server has seen yet."""
+    for lesson, step in [
+        ("three-methods", "three-ways"),
+        ("three-methods", "attraction"),
+        ("real-umap", "grid"),
+    ]:
+        learners = [await Client(server.url).open(f"?lesson={lesson}") for _ in range(30)]
+        await asyncio.sleep(3)
+        with timed(waited := []):
+            await asyncio.gather(*(learner.do("go", step=step) for learner in learners))
+        assert not any(learner.message for learner in learners)
+        show(f"30 learners go to {lesson}, {step}, until the last has its maps", f"{waited[0]:.2f} s", "1 s")
+        for learner in learners:
+            learner.close()
+
+
 async def memory(server):
     async def level():
         await asyncio.sleep(SETTLING)
@@ -263,7 +280,7 @@ async def moving_picture(server):
 if __name__ == "__main__":
     AsyncHTTPClient.configure(None, max_clients=200)
     first_lesson = [baseline, editing, dragging, opening, beside_a_fit, memory, editing_300, editing_1000]
-    real_sizes = [uploads, memory_after_uploads, digits_with_a_pin, large_pin, moving_picture]
+    real_sizes = [lesson_maps, uploads, memory_after_uploads, digits_with_a_pin, large_pin, moving_picture]
     for part in run_parts(first_lesson + real_sizes):
         with Server() as fresh:
             asyncio.run(part(fresh))

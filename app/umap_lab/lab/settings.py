@@ -203,7 +203,7 @@ def applies(settings: Settings, name: str) -> bool:
     if name in ("color", "marks"):
         return needs.MANY_POINTS(settings)
     if name == "forces":
-        return needs.HAND_LAYOUT(settings)
+        return needs.UMAP(settings) and needs.FEW_POINTS(settings)
     if name == "connectivity":
         return needs.UMAP(settings)
     if name in FORMS:
