@@ -206,7 +206,7 @@ def test_limits_on_what_is_packed(monkeypatch):
 
 def test_a_missing_reader_is_named(monkeypatch):
     monkeypatch.setattr(formats, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"umap-lab\[files\]"):
+    with pytest.raises(InputError, match=r"pip install ..\[files\]"):
         opened("workbook.xlsx")
 
 
