@@ -17,6 +17,7 @@ def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_FOR_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _PLAIN = str.maketrans(
     "−–‐＋－．，０１２３４５６７８９\xa0\u202f\u2009", "---+-.,0123456789   ", "\u200b\ufeff"
 )
@@ -27,7 +28,7 @@ def number(text: str, mark: Mark) -> float | None:
     plain = text.translate(_PLAIN).strip()
     if not _NUMBER[mark].fullmatch(plain):
         return None
-    return float(re.sub(rf"[^-+\deE{mark}]", "", plain).replace(",", "."))
+    return float(plain.translate(_FOR_PYTHON[mark]))
 
 
 def read_number(text: str, comma: Literal["decimal", "thousands"] | None = None) -> float:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from umap_lab.core.types import Item
 from umap_lab.data.notation import Mark, number
 
 MARK_NAMES: dict[Mark, str] = {".": "point", ",": "comma"}
@@ -28,7 +29,7 @@ def meanings(cell: str) -> dict[Mark, float]:
 def is_number(cell: str) -> bool:
     """Whether a number was meant, so that "<5" or "(12)" is questioned rather than passed over as text."""
     bare = cell.strip().lstrip("-(<>≤≥~$€£¥ ").rstrip("-)%$€£¥ ")
-    return any(number(bare, mark) is not None for mark in MARK_NAMES)
+    return number(bare, ".") is not None or number(bare, ",") is not None
 
 
 def is_quantity(cell: str) -> bool:
@@ -39,10 +40,14 @@ def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
 
+def a_few(items: Sequence[Item], most: int = 30) -> Sequence[Item]:
+    """Evenly spread from the first to the last. Judging every cell in Python would take too long."""
+    return items[:: len(items) // most + 1]
+
+
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether numbers are at least half of what is there, judged on a few cells from top to bottom."""
-    present = [cell for cell in cells if not is_missing(cell)]
-    judged = present[:: len(present) // 30 + 1]
+    judged = a_few([cell for cell in cells if not is_missing(cell)])
     return bool(judged) and 2 * sum(map(is_quantity, judged)) >= len(judged)
 
 

@@ -15,7 +15,7 @@ from umap_lab.core.types import InputError, Progress, blocks, no_progress
 from umap_lab.data.choices import AUTOMATIC, Choices, having
 from umap_lab.data.limits import MAX_BYTES, MAX_FEATURES, check_shape, check_size
 from umap_lab.data.notation import Mark, quoted
-from umap_lab.data.table.cells import VECTOR, is_quantity, is_word, meanings, tidy
+from umap_lab.data.table.cells import VECTOR, a_few, is_quantity, is_word, meanings, tidy
 from umap_lab.data.table.layout import SEPARATORS, TOP, VIEW, Layout, Row, cells_of
 from umap_lab.data.table.roles import find_roles
 from umap_lab.data.table.table import Table, distinct_names
@@ -55,9 +55,9 @@ def parse_text(text: str, name: str, choices: Choices, progress: Progress, separ
         layout.check_length(row, len(headings))
     if layout.width > 1:
         report.insert(0, f"Cells are separated by {SEPARATORS[separator]}.")
-    sample = [row[column] for row in body[: len(top)] for column in layout.numeric if meanings(row[column])]
+    sample = [row[column] for row in body[: len(top)] for column in layout.numeric]
     mark = choices.decimal or _find_mark(sample, separator, text)
-    if mark and (grouped := [cell for cell in sample if OTHER[mark] in cell]):
+    if mark and (grouped := _numbers_with(OTHER[mark], sample)):
         report.append(f"Thousands are marked, as in {quoted(grouped[0])}.")
 
     if len(headings) > MAX_FEATURES and not choices.transpose:  # Ten rows show whether it is too wide.
@@ -81,7 +81,7 @@ def _find_separator(lines: list[str]) -> str:
         if separator == " ":  # "Sample 1,35" under "sample name,x" is cut by its comma.
             rows = [row for row in rows if not any(map(joins_words, row[:VIEW]))] or [[]]
         width, count = Counter(map(len, rows)).most_common(1)[0]
-        cells = [cell for row in rows if len(row) == width > 1 for cell in row[-VIEW:]]
+        cells = [cell for row in a_few(rows) if len(row) == width > 1 for cell in row[-VIEW:]]
         digits = sum(map(str.isdigit, "".join(filter(is_quantity, cells))))
         cuts = width > 1 and (digits > 0 or separator != " ")  # Spaces between words separate nothing.
         return digits > 0, count if cuts else 0, digits
@@ -110,14 +110,18 @@ def _rows(lines: list[str], separator: str, name: str, choices: Choices) -> Iter
 def _find_mark(cells: list[str], separator: str, text: str) -> Mark | None:
     """The mark that these cells show. Some, such as 1,234, are numbers under both, and show nothing."""
     # Points are decimal points, unless there are commas too. Semicolons tell of a language that uses them.
-    if separator != ";" and "," not in "".join(cells) and re.search(r"\.\d", text):
+    if separator != ";" and not _numbers_with(",", cells) and re.search(r"\.\d", text):
         return "."
     votes = Counter(mark for found in map(meanings, cells) if len(found) == 1 for mark in found)
     for mark, count in votes.most_common(1):
         # One cell may be a slip, and must not multiply others by a thousand.
-        if count > 1 or OTHER[mark] not in "".join(cells):
+        if count > 1 or not _numbers_with(OTHER[mark], cells):
             return mark
     return None
+
+
+def _numbers_with(sign: str, cells: list[str]) -> list[str]:
+    return [cell for cell in cells if sign in cell and meanings(cell)]
 
 
 def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, progress: Progress) -> Table:
@@ -127,7 +131,7 @@ def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, p
     full_line = separator.join(map(str, places))  # It tells pandas the width, which short rows would not.
     pieces = [
         pd.read_csv(
-            io.StringIO("\n".join([full_line, *(row.text for row in body[block])])),
+            io.BytesIO("\n".join([full_line, *(row.text for row in body[block])]).encode()),
             sep=separator,
             usecols=places,
             index_col=False,
