@@ -1,5 +1,6 @@
 """A class without a server: pages are opened straight on its site, which is much quicker."""
 
+import base64
 import re
 
 from classroom.school import LESSON, NAME, rows_of
@@ -18,6 +19,7 @@ RIGHT_PREDICTION, RIGHT_EXPLANATION = (
 )
 WRONG_PREDICTION = (RIGHT_PREDICTION + 1) % 4
 WRONG_EXPLANATIONS = [position for position in range(3) if position != RIGHT_EXPLANATION]
+TABLE = b"name,x,y\nA,0,1\nB,1,5\nC,3,2\nD,6,7\nE,1234567,8\n"
 
 
 class Page:
@@ -88,3 +90,14 @@ class Classroom:
 
     def exported(self, kind="answers"):
         return rows_of(self.teacher().do("download", kind=kind)["download"]["text"])
+
+
+def uploaded(page, table=TABLE):
+    lab = page.visit("?lesson=explore")
+    piece = base64.b64encode(table).decode()
+    lab.do("send_piece", slot="data", name="t.csv", size=len(table), offset=0, piece=piece)
+    lab.do("open_file", slot="data")
+    lab.do("edit", name="neighbors", value=3)
+    lab.do("pin")
+    assert "t.csv" in lab.text("status")
+    return lab

@@ -1,11 +1,10 @@
 """A lecture: every kind of step in a class, the wall, the teacher's lab, and nobody's work lost to either."""
 
-import base64
 from pathlib import Path
 
 import pytest
 
-from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom
+from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom, uploaded
 from classroom.school import LESSON, rows_of, sees
 from protocol import Client, in_a_loop
 from umap_lab.classroom.splits import follow_splits
@@ -27,7 +26,6 @@ question = "Which point of the other group will A keep first?"
 pick = { points = ["D"] }
 task = "Take Neighbors to 4."
 """
-TABLE = b"x,y\n0,1\n1,5\n3,2\n6,7\n1234567,8\n"
 
 
 @pytest.fixture
@@ -48,17 +46,6 @@ def held_at(hall, step):
 
 def counts_on(wall):
     return sorted(label.text for label in wall.look().plots["source"].labels if label.text.endswith("×"))
-
-
-def uploaded(page):
-    lab = page.visit("?lesson=explore")
-    piece = base64.b64encode(TABLE).decode()
-    lab.do("send_piece", slot="data", name="t.csv", size=len(TABLE), offset=0, piece=piece)
-    lab.do("open_file", slot="data")
-    lab.do("edit", name="neighbors", value=3)
-    lab.do("pin")
-    assert "t.csv" in lab.text("status")
-    return lab
 
 
 def test_reveal_plays_the_outcome_and_nothing_shows_it_sooner(classroom):
@@ -155,19 +142,6 @@ def test_the_wall_mirrors_the_teachers_lab_until_the_next_hold(classroom):
     teacher.do("hold", page=LESSON, step="neighbors")
     lab.do("edit", name="neighbors", value=6)
     assert "Predict" in wall.text("guide") and "Show on the wall" in lab.text("heading")
-
-
-def test_the_teachers_table_goes_to_every_screen_and_into_no_store(classroom):
-    ana, lab = classroom.student(), uploaded(classroom.teacher())
-    lab.do("send_to_class")
-    for page in (ana, ana.visit(), classroom.student("Latecomer")):
-        assert page.text("status") == lab.text("status")
-    ana.do("edit", name="neighbors", value=2)
-    assert "Neighbors 3" in lab.text("status")
-    uploaded(classroom.student("Ben").visit("?lesson=lessons"))
-    assert not any(b"1234567" in path.read_bytes() for path in classroom.path.parent.iterdir())
-    classroom.restart()
-    assert "Experiment 1" in classroom.open("", ana.stored).text("guide")
 
 
 def test_an_upload_with_its_pins_and_every_steps_progress_outlast_a_hold_and_a_sent_lab(classroom):

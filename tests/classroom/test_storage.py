@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom
+from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom, uploaded
 from classroom.school import LESSON, School, exported, reload, sees
 from protocol import in_a_loop
 from umap_lab.classroom.room import NOT_SAVED
@@ -21,7 +21,7 @@ from umap_lab.core.types import InputError
 from umap_lab.teaching.course import load_lesson
 from umap_lab.teaching.prose import phrase
 
-FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{version}.sqlite") for version in (1, 2))
+FORMAT_1, FORMAT_2, FORMAT_3 = (Path(__file__).with_name(f"format-{version}.sqlite") for version in (1, 2, 3))
 PREDICTIONS = [choice.id for choice in COURSE[LESSON].experiments["neighbors"].predictions]
 
 
@@ -94,7 +94,7 @@ def test_a_full_or_read_only_store_is_reported_to_both_and_changes_nothing(class
 
 
 def test_a_read_only_file_can_be_read_but_takes_no_class(tmp_path):
-    content = bytearray(FORMAT_2.read_bytes())
+    content = bytearray(FORMAT_3.read_bytes())
     content[18] = 3  # A later "write version" makes SQLite treat it as read-only, even for root.
     (path := tmp_path / "locked.sqlite").write_bytes(content)
     with closing(Store(path)) as store:
@@ -162,10 +162,38 @@ def test_a_file_of_format_1_opens(tmp_path):
     classroom.room.store.close()
 
 
+def test_a_file_of_format_2_opens_and_takes_a_table(tmp_path):
+    classroom = Classroom(Path(shutil.copy(FORMAT_2, tmp_path)))
+    fields = ("student", "step", "choice", "right", "not_counted")
+    assert [tuple(row[field] for field in fields) for row in classroom.exported()] == [
+        ("Zoë", "neighbors", "join", "yes", ""),
+        ("Zoë", "neighbors", "distances", "no", ""),
+        ("Zoë", "neighbors", "reach", "yes", ""),
+        ("Zoë", "fitting", "both", "no", ""),
+        ("Ben", "weight-3", "", "no", ""),
+        ("Ben", "fitting", "both", "no", "after reveal"),
+        ("Ben", "write", "", "", ""),
+    ]
+    assert "The outcome is on the wall" in classroom.teacher().text()
+    uploaded(classroom.teacher()).do("send_to_class")
+    classroom.restart()
+    assert "t.csv" in classroom.student("Cy", student_id="3").text("status")
+    classroom.room.store.close()
+
+
+def test_a_file_of_format_3_opens_with_the_table_that_was_sent(tmp_path):
+    classroom = Classroom(Path(shutil.copy(FORMAT_3, tmp_path)))
+    lab = classroom.student("Cy", student_id="3").visitor.page
+    assert lab.current.dataset.points.tolist() == [[0, 1], [1, 5], [3, 2], [6, 7], [1234567, 8]]
+    assert lab.current.dataset.ids == tuple("ABCDE") and [pin["neighbors"] for pin in lab.pins] == [3]
+    assert len(classroom.exported()) == 7
+    classroom.room.store.close()
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("PRAGMA user_version = 3", "schema version 3"),
+        ("PRAGMA user_version = 99", "schema version 99"),
         ("PRAGMA application_id = 0", "not a class store"),
         ("UPDATE students SET work = '{'", "damaged"),
         (None, "not a database"),

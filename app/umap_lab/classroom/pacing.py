@@ -45,7 +45,7 @@ class Sent(Stored):
     """A state of the teacher's lab, for every screen."""
 
     id: str
-    query: str  # Empty if the lab has the teacher's own table, which is not stored
+    query: str  # Empty if the lab has the teacher's own table, which no link can name
 
 
 class Pace(Stored):

@@ -1,7 +1,7 @@
 """A class in progress. Each change is committed to the store first, and only then made here."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from threading import Lock
 
@@ -139,17 +139,20 @@ class Room:
         hold = hold.model_copy(update={"stage": stage})
         self.set_pace(hold=hold, told=self.pace.told | hold.told)
 
-    def send(self, sent: Sent) -> None:
+    def send(self, sent: Sent, packed_runs: bytes = b"") -> None:
         """An open lab can give any outcome away, so sending one ends a vote."""
         hold = self.pace.hold
         if hold and hold.stage == "vote":
             hold = hold.model_copy(update={"stage": "try"})
-        self.set_pace(hold=hold, sent=sent)
+        self._change_pace({"hold": hold, "sent": sent}, packed_runs)
 
     def set_pace(self, **changes: object) -> None:
+        self._change_pace(changes)
+
+    def _change_pace(self, changes: Mapping[str, object], packed_runs: bytes = b"") -> None:
         with self._changing():
             pace = self.pace.model_copy(update=changes)
-            self.store.set_pace(self.info.id, pace)
+            self.store.set_pace(self.info.id, pace, packed_runs)
             self.pace = pace
         if changes.keys() & {"hold", "sent", "asks_id"}:
             self.paced = time.time()

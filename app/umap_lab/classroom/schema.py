@@ -32,6 +32,11 @@ STEPS = (
     ALTER TABLE answers ADD COLUMN told INTEGER NOT NULL DEFAULT 0;
     UPDATE answers SET raw = CASE choice WHEN '' THEN text ELSE choice END WHERE kind != 'exercise'
     """,
+    """
+    CREATE TABLE sent_runs (
+        class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE, sent TEXT NOT NULL, content BLOB NOT NULL
+    )
+    """,
 )
 VERSION = len(STEPS)
 

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from umap_lab.classroom.codes import CLASS_CODE, new_code
-from umap_lab.classroom.pacing import Pace
+from umap_lab.classroom.pacing import Pace, Sent
 from umap_lab.classroom.records import Answer, Student, Work
 from umap_lab.classroom.schema import APPLICATION, VERSION, upgrade
 from umap_lab.core.types import InputError
@@ -167,9 +167,22 @@ class Store:
         with self._writing() as db:
             db.execute("UPDATE classes SET lessons = ? WHERE id = ?", (str(folder.resolve()), class_id))
 
-    def set_pace(self, class_id: int, pace: Pace) -> None:
+    def set_pace(self, class_id: int, pace: Pace, packed_runs: bytes = b"") -> None:
+        """`packed_runs` go with the lab that this pace sends, and are erased once it is no longer sent."""
+        sent = pace.sent.id if pace.sent else ""
         with self._writing() as db:
             db.execute("UPDATE classes SET pace = ? WHERE id = ?", (pace.model_dump_json(), class_id))
+            erased = db.execute("DELETE FROM sent_runs WHERE class = ? AND sent != ?", (class_id, sent))
+            if packed_runs:
+                db.execute("INSERT INTO sent_runs VALUES (?, ?, ?)", (class_id, sent, packed_runs))
+        if erased.rowcount:
+            self._empty_log()
+
+    def packed_runs(self, sent: Sent) -> bytes:
+        """Empty if none are kept."""
+        with self._lock, self._reporting():
+            row = self._db.execute("SELECT content FROM sent_runs WHERE sent = ?", (sent.id,)).fetchone()
+        return row[0] if row else b""
 
     def add_student(self, class_id: int, name: str, code: str, school_id: str) -> Student:
         token, seed = secrets.token_hex(16), secrets.token_hex(6)
@@ -223,7 +236,10 @@ class Store:
     def _erase(self, statement: str, row: int) -> None:
         with self._writing() as db:
             db.execute(statement, (row,))
-        # The write-ahead log still holds what was deleted. If it cannot be emptied now, closing does it.
+        self._empty_log()
+
+    def _empty_log(self) -> None:
+        """The write-ahead log still holds what was deleted. If it cannot be emptied now, closing does it."""
         with self._lock, suppress(sqlite3.Error):
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -152,7 +152,6 @@ def release(teacher: TeacherPage) -> TeacherPage:
 @action
 def take_back(teacher: TeacherPage) -> TeacherPage:
     teacher.hall.room.set_pace(sent=None)
-    teacher.hall.sent_table = None
     return teacher
 
 

@@ -1,10 +1,8 @@
 """The teacher's own lessons and open lab, with buttons that put them on the wall or on every screen."""
 
-import secrets
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from umap_lab.classroom.pacing import Sent
 from umap_lab.core.types import InputError
 from umap_lab.lab.links import Link
 from umap_lab.pages.classroom import links
@@ -18,6 +16,7 @@ from umap_lab.pages.screen import Screen
 from umap_lab.pages.stage_page import StagePage
 from umap_lab.teaching.templates import render
 
+SENT = "Sent to every screen."
 VOTE_IS_OPEN = "A vote is open, and sending your lab would close it. Send again if you want that."
 
 
@@ -80,18 +79,9 @@ def send_to_class(teacher: TeacherLab, closes_vote: bool = False) -> Outcome:
     if was_voting and not closes_vote:
         raise InputError(VOTE_IS_OPEN)
     if isinstance(page, LessonPage):
-        query = Link(page.settings, tab=page.looking.tab).query()
+        hall.send(OpenLab.of(Link(page.settings, tab=page.looking.tab)))
     elif isinstance(page, OpenLab):
-        query = page.link
+        hall.send(page)
     else:
         raise InputError("Only a lesson or the open lab can be sent.")
-    # No link can name an upload. Everyone shares the one table, so each of its maps is fitted once.
-    if isinstance(page, OpenLab) and not query:
-        hall.sent_table = OpenLab(current=page.current, pins=page.pins, datasets=page.datasets)
-    sent = Sent(id=secrets.token_hex(4), query=query)
-    if hall.lab_of(sent) is None:
-        raise InputError("The open lab cannot show these settings, so they cannot be sent.")
-    hall.room.send(sent)
-    return Outcome(
-        page, "Sent to every screen. This closed the vote." if was_voting else "Sent to every screen."
-    )
+    return Outcome(page, f"{SENT} This closed the vote." if was_voting else SENT)
