@@ -1,4 +1,6 @@
 // Present: the page fills the screen in large type, and a clicker's keys move through the steps.
+import { createMirror } from "./mirror.js";
+
 const KEPT = "tab:presenting"; // So that a link to another lesson carries on presenting
 const LARGE_REM = "clamp(16px, min(1.85vw, 2.5vh), 64px)";
 const STEPS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1 };
@@ -53,4 +55,5 @@ export function createPresent(lab) {
   lab.on("shown", () => isWall() && show(true));
   signal.addEventListener("abort", () => show(false));
   if (lab.storage?.entries()[KEPT]) show(true);
+  createMirror(lab);
 }

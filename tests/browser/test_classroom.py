@@ -106,6 +106,26 @@ def test_a_teacher_and_three_students_go_through_a_paced_experiment(school, new_
     shows(ana.click("Back to my work"), "guide", "✓ Yes")
 
 
+def test_the_wall_follows_the_zoom_and_turning_of_the_teachers_lab(school, new_learner):
+    teacher = new_learner(school.url).open(school.teacher_link)
+    wall_link = teacher.page.get_by_role("link", name="Projector view").get_attribute("href")
+    teacher.open("?lesson=explore&data=mammoth&method=pca&class=lab").click("Show on the wall")
+    teacher.page.evaluate("lab.plots.get('source').turnBy(1, 0.2)")
+    teacher.page.evaluate("lab.plots.get('map').lookAt({x: 1, y: 2}, 4)")
+
+    wall = new_learner(school.url, size=(1024, 768)).open(wall_link)
+    yaw = teacher.page.evaluate("lab.plots.get('source').turn.yaw")
+    wall.page.wait_for_function(f"() => Math.abs(lab.plots.get('source').turn.yaw - {yaw}) < 1e-9")
+    wall.page.wait_for_function("() => Math.abs(lab.plots.get('map').zoom - 4) < 1e-6")
+    assert wall.page.evaluate("[lab.plots.get('map').eye.x, lab.plots.get('map').eye.y]") == [1, 2]
+
+    teacher.click("Show all points")
+    wall.page.wait_for_function("() => lab.plots.get('map').zoom === 1")
+    teacher.open("?class=teacher").click("Eight points").click("Hold the class")
+    shows(wall, "guide", "Predict")
+    assert wall.settle().page.evaluate("lab.plots.get('source').turn.yaw") == pytest.approx(yaw - 1)
+
+
 def test_a_half_typed_answer_outlasts_a_hold_and_a_sent_lab(school, new_learner):
     teacher = new_learner(school.url).open(school.teacher_link)
     ana = join(new_learner(school.url).open(f"{school.join_query}&lesson=practice"), "Ana")

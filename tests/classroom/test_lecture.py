@@ -1,5 +1,6 @@
 """A lecture: every kind of step in a class, the wall, the teacher's lab, and nobody's work lost to either."""
 
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -142,6 +143,18 @@ def test_the_wall_mirrors_the_teachers_lab_until_the_next_hold(classroom):
     teacher.do("hold", page=LESSON, step="neighbors")
     lab.do("edit", name="neighbors", value=6)
     assert "Predict" in wall.text("guide") and "Show on the wall" in lab.text("heading")
+
+
+def test_only_the_lab_on_the_wall_aims_it(classroom):
+    teacher, wall = classroom.teacher(), classroom.projector()
+    idle, lab = teacher.visit("?lesson=explore"), teacher.visit("?lesson=explore&data=bridge")
+    lab.do("mirror", on=True)
+    for page, zoom in ((lab, 3), (idle, 5)):
+        page.do(
+            "aim", aims={"map": {"turn": {"yaw": 0, "pitch": 0}, "focus": {"x": 1, "y": 2, "zoom": zoom}}}
+        )
+    lab.do("edit", name="neighbors", value=5)
+    assert wall.text("status") == lab.text("status") and '"zoom":3.0' in unescape(wall.html("guide"))
 
 
 def test_an_upload_with_its_pins_and_every_steps_progress_outlast_a_hold_and_a_sent_lab(classroom):

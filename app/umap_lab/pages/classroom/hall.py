@@ -18,8 +18,8 @@ from umap_lab.core.types import InputError
 from umap_lab.data.dataset import OWN, Dataset
 from umap_lab.lab.links import Link, read_link, read_query
 from umap_lab.lab.settings import Settings
+from umap_lab.pages.classroom.mirror import Mirror
 from umap_lab.pages.open_lab import OpenLab
-from umap_lab.pages.stage_page import StagePage
 from umap_lab.teaching.course import Course
 
 
@@ -30,7 +30,7 @@ class Hall:
     course: Course
     room: Room
     join_links: list[str] = field(default_factory=list)  # The likeliest first; known once the server listens
-    mirrored: StagePage | None = None  # The teacher's lab, while the wall shows it
+    mirrored: Mirror | None = None  # The teacher's lab, while the wall shows it
     sign_outs: int = 0  # Each one ends all of the teacher's open pages.
     # Everyone shares a sent lab, so each map of the teacher's table is fitted once.
     _sent_labs: WeakKeyDictionary[Sent, OpenLab] = field(default_factory=WeakKeyDictionary)
@@ -74,8 +74,8 @@ class Hall:
     def _datasets(self) -> tuple[Dataset, ...]:
         return tuple(dataset for lesson in self.course.values() for dataset in lesson.datasets)
 
-    def mirror(self, page: StagePage | None) -> None:
-        self.mirrored = page
+    def mirror(self, mirrored: Mirror | None) -> None:
+        self.mirrored = mirrored
         self.room.changes += 1
 
     def hold(self, lesson: str, step: str) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
+from pydantic_core import to_json
+
 from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.questions import Question, questions_of
 from umap_lab.classroom.records import Answer
@@ -30,9 +32,9 @@ from umap_lab.teaching.templates import render
 class Projector(ClassPage):
     def render(self) -> Screen:
         hall = self.hall
-        if lab := hall.mirrored:
-            scene = lab.scene()
-            screen = _pictures(scene).showing(guide=render("classroom/wall_lab", scene=scene))
+        if mirror := hall.mirrored:
+            scene, aims = mirror.page.scene(), to_json(mirror.aims).decode()
+            screen = _pictures(scene).showing(guide=render("classroom/wall_lab", scene=scene, aims=aims))
         elif held := held_in(hall):
             screen = self._held_step(held)
         else:

@@ -1,6 +1,7 @@
 """The teacher's own lessons and open lab, with buttons that put them on the wall or on every screen."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from umap_lab.core.types import InputError
@@ -9,6 +10,7 @@ from umap_lab.pages.classroom import links
 from umap_lab.pages.classroom.closed import Closed
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import TeacherTab
+from umap_lab.pages.classroom.mirror import Aims, Mirror
 from umap_lab.pages.lesson import LessonPage
 from umap_lab.pages.open_lab import OpenLab
 from umap_lab.pages.page import Outcome, action, action_of, perform
@@ -23,6 +25,7 @@ VOTE_IS_OPEN = "A vote is open, and sending your lab would close it. Send again 
 class TeacherLab(TeacherTab):
     def __init__(self, hall: Hall, opened: Outcome) -> None:
         super().__init__(hall, opened)
+        self.aims: Aims = {}  # How the browser has zoomed and turned the plots
         self._keep_mirror()
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
@@ -61,14 +64,23 @@ class TeacherLab(TeacherTab):
     def _keep_mirror(self) -> None:
         """The wall follows whichever of the teacher's labs was used last."""
         if self.hall.mirrored and isinstance(self.page, StagePage):
-            self.hall.mirror(self.page)
+            self.hall.mirror(Mirror(self.page, self.aims))
 
 
 @action
 def mirror(teacher: TeacherLab, on: bool) -> Outcome:
     page = teacher.page
-    teacher.hall.mirror(page if on and isinstance(page, StagePage) else None)
+    teacher.hall.mirror(Mirror(page) if on and isinstance(page, StagePage) else None)
     return Outcome(page)
+
+
+@action
+def aim(teacher: TeacherLab, aims: Aims) -> Outcome:
+    """Every open lab reports its aims unasked, so this takes the wall from no other."""
+    teacher.aims, mirrored = aims, teacher.hall.mirrored
+    if mirrored and mirrored.page is teacher.page:
+        teacher.hall.mirror(replace(mirrored, aims=aims))
+    return Outcome(teacher.page, reply={"aimed": True})  # With a reply, the last notice stays.
 
 
 @action
