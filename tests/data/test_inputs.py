@@ -10,7 +10,8 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import csr_matrix, issparse
+from scipy.io import mmwrite
+from scipy.sparse import csr_matrix, issparse, save_npz
 from scipy.spatial.distance import cdist
 
 import umap_lab
@@ -193,6 +194,32 @@ def test_a_mismatched_map_is_refused_with_its_cause(own_map, cause):
 def test_a_damaged_file_gets_one_line(content):
     with pytest.raises(InputError, match=r"^mine [^\n]*read[^\n]*$"):
         opened(content)
+
+
+def other_hdf5(to):
+    with h5py.File(to, "w") as content:
+        content["matrix"] = POINTS
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda to: mmwrite(to, cells().X),
+        lambda to: save_npz(to, cells().X),
+        lambda to: to.write(b"1 1:0.5 3:2.5\n0 2:1.5 3:0.1\n1 1:0.2 2:0.7\n"),
+        other_hdf5,
+    ],
+)
+def test_other_files_of_matrices_are_neither_misread_nor_called_damaged(write):
+    with pytest.raises(InputError, match="not a kind of file that can be read"):
+        opened(written(write))
+
+
+def test_row_numbers_that_could_be_ids_are_not_guessed_at():
+    shuffled, numbered_map = PLAIN.reset_index(drop=True)[::-1], MAP.reset_index(drop=True)
+    with pytest.raises(InputError, match="the same numbers in another order"):
+        opened(shuffled, numbered_map)
+    assert opened(shuffled, numbered_map.rename_axis("id")).own_map.positions[0].tolist() == [*MAP.values[-1]]
 
 
 def test_limits_on_what_is_packed(monkeypatch):

@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 from umap_lab.core.graph import check_table
 from umap_lab.core.sparse import tidy
 from umap_lab.core.types import InputError, Points, dense
-from umap_lab.data.choices import Choices
+from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.dataset import OWN, Dataset, OwnMap, numbered
 from umap_lab.data.notation import listed, quoted
 
@@ -49,13 +49,15 @@ def with_positions(data: Dataset, positions: Any, name: str = "the positions giv
 
 def as_numbers(values: Any) -> Points:
     try:
-        if not np.iscomplexobj(values):
-            if issparse(values):
-                return tidy(values)
+        if np.iscomplexobj(values):
+            raise TypeError("they must be real, not complex.")
+        if not issparse(values):
             return np.ascontiguousarray(np.ma.asarray(values, dtype=float).filled(np.nan))
+        if values.format in ("csr", "csc"):
+            values.check_format()  # A damaged index would crash the process.
+        return tidy(values)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"The points must be a table of numbers: {error}") from error
-    raise InputError("The points must be real numbers, not complex ones.")
 
 
 def _has_columns(points: Any) -> bool:
@@ -81,10 +83,10 @@ def _in_order(positions: Any, data: Dataset) -> Any:
 
 
 def _of_columns(points: Any, choices: Choices) -> Dataset:
+    from umap_lab.data.annotated import anndata_table
     from umap_lab.data.assembly import assemble
-    from umap_lab.data.choices import NeedsChoice
     from umap_lab.data.doubts import ask_about_strangers
-    from umap_lab.data.frames import anndata_table, frame_table
+    from umap_lab.data.frames import frame_table
     from umap_lab.data.table.roles import find_roles
 
     is_anndata = hasattr(points, "obsm")
@@ -97,6 +99,8 @@ def _of_columns(points: Any, choices: Choices) -> Dataset:
     except NeedsChoice as error:
         advice = "Pass only the rows and columns that you mean, or an array, which is taken as it is."
         raise InputError(f"{error.cause} {advice}") from None
+    for sentence in table.doubts:
+        warnings.warn(sentence, stacklevel=4)
     try:
         ask_about_strangers(data, (), choices)
     except NeedsChoice as doubt:  # A program cannot be asked, and it has chosen these columns itself.

@@ -21,9 +21,10 @@ MOST_COLORS = 100  # More columns of numbers than this, beside principal compone
 
 
 def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple[Dataset, list[str]]:
-    if not having(roles, "feature"):
+    feature_columns = having(roles, "feature")
+    if not feature_columns:
         raise NeedsChoice(f"{table.name} has no column of numbers to use as a feature.", "features", "header")
-    features = _matrix(table, having(roles, "feature"))
+    features = _matrix(table, feature_columns)
     ids = ids_of(table, having(roles, "id"))
     if choices.distances is not False:
         features = doubts.in_order_of_rows(features, ids)
@@ -38,8 +39,9 @@ def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple
     kept_ids = tuple(ids[row] for row in rows)
     points = features.values[rows] if dropped else features.values
     summary = f"{counted(len(rows), 'row')} and {counted(len(features.names), 'feature')}"
+    metric = table.usual_metric if tuple(feature_columns) == table.usual_features[:1] else "euclidean"
     if is_distances:
-        summary = f"the distances between {len(rows):,} points"
+        summary, metric = f"the distances between {len(rows):,} points", "precomputed"
     data = Dataset(
         OWN,
         table.name,
@@ -48,7 +50,7 @@ def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple
         features.names,
         tuple(_labels(table, label)[rows].tolist()) if label else None,
         f"Your own table: {summary}.",
-        opens_with={"metric": "precomputed"} if is_distances else {},
+        opens_with={} if metric == "euclidean" else {"metric": metric},
         class_column=label or "label",
         columns={name: column[rows] for name, column in colors.items()},
         measured=measured and Measured(measured.names, measured.values[rows]),
@@ -56,11 +58,12 @@ def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple
         is_distances=is_distances,
     )
     report = [
-        f"Read {summary}." if is_distances else f"Read {summary}: {_names(having(roles, 'feature'))}.",
+        f"Read {summary}." if is_distances else f"Read {summary}: {_names(feature_columns)}.",
         *_role_report(data, roles),
         *dropped,
         *table.report,
-        *_number_report(table, having(roles, "feature")),
+        *_number_report(table, feature_columns),
+        *table.doubts,
         *doubts.cautions(data, "".join(having(roles, "id"))),
     ]
     return data, report

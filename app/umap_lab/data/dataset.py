@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
 
+from umap_lab.core.distances import Metric
 from umap_lab.core.graph import check_points
 from umap_lab.core.types import Floats, Indices, InputError, Points, dense
 from umap_lab.data.notation import quoted
@@ -81,6 +82,11 @@ class Dataset:
     @property
     def hand_sized(self) -> bool:
         return len(self) <= HAND_SIZED
+
+    @property
+    def usual_metric(self) -> Metric:
+        """How its distances are measured, unless the user says otherwise."""
+        return cast(Metric, self.opens_with.get("metric", "euclidean"))
 
     def row(self, point: str) -> int:
         """The row of the point with this id."""

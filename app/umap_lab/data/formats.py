@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 import warnings
 import zipfile
 from dataclasses import replace
@@ -14,23 +15,26 @@ import numpy as np
 import pandas as pd
 
 from umap_lab.core.types import InputError, Progress, no_progress
+from umap_lab.data.annotated import anndata_table
 from umap_lab.data.choices import Choices, NeedsChoice
-from umap_lab.data.frames import anndata_table, frame_table, transposed, with_vectors
+from umap_lab.data.frames import frame_table, with_vectors
 from umap_lab.data.limits import MAX_BYTES, MAX_H5AD_BYTES, MAX_ROWS, check_bytes, check_shape, check_size
 from umap_lab.data.notation import listed, quoted
 from umap_lab.data.table.cells import is_quantity
 from umap_lab.data.table.layout import TOP
 from umap_lab.data.table.table import Table
 from umap_lab.data.table.text import parse_text
+from umap_lab.data.transposing import transposed
 
-H5AD = b"\x89HDF"
 _GZIP = b"\x1f\x8b"
+# Matrix Market and LIBSVM files look like tables, but their columns are not the data's.
+_SPARSE_TEXT = re.compile(r"%%MatrixMarket|[-+\d.,]+( \d+:-?\d*\.[-+\d.eE]+){2}")
 
 
 def open_table(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
     """The kind of file is told by its first bytes, since names such as data.txt.1 tell nothing."""
     readers = {
-        H5AD: (_h5ad, "an .h5ad file"),
+        b"\x89HDF": (_h5ad, "an .h5ad file"),
         b"PK": (_workbook, "an Excel workbook"),
         b"PAR1": (_parquet, "a Parquet file"),
         b"\x93NUMPY": (_npy, "an array of numbers"),
@@ -52,6 +56,13 @@ def open_table(content: bytes, name: str, choices: Choices, progress: Progress) 
     return transposed(table) if choices.transpose else table
 
 
+def _other_kind(name: str) -> InputError:
+    return InputError(
+        f"{name} is not a kind of file that can be read. Give a text table such as CSV, "
+        "or an .xlsx, .h5ad, .npy or Parquet file. A sparse matrix can be saved as .h5ad."
+    )
+
+
 def _need(library: str, name: str) -> None:
     if find_spec(library) is None:
         raise InputError(
@@ -61,11 +72,8 @@ def _need(library: str, name: str) -> None:
 
 def _text(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
     text, encoding = ftfy.guess_bytes(content)
-    if "\0" in text:
-        raise InputError(
-            f"{name} is not a kind of file that can be read. Give a text table such as CSV, "
-            "or an .xlsx, .h5ad, .npy or Parquet file."
-        )
+    if "\0" in text or _SPARSE_TEXT.match(text):
+        raise _other_kind(name)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     table = with_vectors(parse_text(text, name, choices, progress))
     if encoding.startswith("utf"):
@@ -76,9 +84,10 @@ def _text(content: bytes, name: str, choices: Choices, progress: Progress) -> Ta
 
 def _workbook(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
     """A sheet has titles and totals as a text table has, so it is read as one."""
-    check_bytes(
-        f"Unpacked, {name}", sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-    )
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if "[Content_Types].xml" not in archive.namelist():  # Such as .npz, .ods or .zip
+        raise _other_kind(name)
+    check_bytes(f"Unpacked, {name}", sum(part.file_size for part in archive.infolist()))
     _need("openpyxl", name)
     import openpyxl
 
@@ -145,6 +154,8 @@ def _h5ad(content: bytes, name: str, choices: Choices, progress: Progress) -> Ta
     import h5py
 
     with h5py.File(io.BytesIO(content)) as file:
+        if "obs" not in file:  # Such as .loom, or Cell Ranger's .h5
+            raise _other_kind(name)
         links: dict[str, object] = {}
         file.visititems_links(links.__setitem__)
         parts = [file[path] for path, link in links.items() if isinstance(link, h5py.HardLink)]

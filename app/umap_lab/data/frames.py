@@ -1,4 +1,4 @@
-"""Makes a table of a DataFrame or an AnnData, finds the columns that hold vectors, and turns a table over."""
+"""Makes a table of a DataFrame, and finds the columns that hold vectors."""
 
 import re
 from dataclasses import replace
@@ -9,12 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from umap_lab.core.types import InputError
-from umap_lab.data.choices import NeedsChoice
 from umap_lab.data.dataset import Measured, numbered
 from umap_lab.data.limits import check_size
-from umap_lab.data.notation import listed, quoted
+from umap_lab.data.notation import quoted
 from umap_lab.data.table.cells import VECTOR, tidy
-from umap_lab.data.table.roles import kind_of
 from umap_lab.data.table.table import Table, distinct_names
 
 _SHORTENED_VECTOR = re.compile(r"\s*\[[-+\d.eE,\s]+ \.\.\.,? [-+\d.eE,\s]+\]\s*")
@@ -43,23 +41,6 @@ def _cells(series: pd.Series) -> NDArray[Any]:
         return series.to_numpy(dtype=float, na_value=np.nan)
     cells = series.to_numpy(dtype=object, na_value="")
     return cells if _is_vector(cells[0] if len(cells) else "") else np.array([*map(str, cells)], dtype=object)
-
-
-def anndata_table(data: Any, name: str) -> Table:
-    """Its `obs` are the columns. `X`, `raw`, the layers and `obsm` are matrices, each under its key."""
-    genes = tuple(distinct_names(map(str, data.var_names)))
-    matrices = {} if data.X is None else {"X": Measured(genes, data.X)}
-    if data.raw is not None:
-        matrices["raw"] = Measured(tuple(distinct_names(map(str, data.raw.var_names))), data.raw.X)
-    for key, values in data.obsm.items():
-        if values.ndim == 2:
-            matrices[key] = Measured(numbered(values.shape[1], "PC" if key == "X_pca" else f"{key} "), values)
-    matrices |= {
-        key: Measured(genes, values) for key, values in data.layers.items() if key and key not in matrices
-    }
-    table = frame_table(data.obs.rename_axis("name"), name)
-    columns = {f"{key} (obs)" if key in matrices else key: cells for key, cells in table.columns.items()}
-    return replace(table, columns=columns, matrices=matrices)
 
 
 def _is_vector(cell: object) -> bool:
@@ -98,40 +79,3 @@ def _vectors(table: Table, name: str) -> Measured:
             raise InputError(f"{table.place(row)} has {len(vector)} numbers in {quoted(name)}, not {width}.")
         values[row] = vector
     return Measured(numbered(width, f"{name} "), values)
-
-
-def transposed(table: Table) -> Table:
-    """Each column becomes a point. The first column names the features, unless it holds measurements."""
-    if table.matrices:
-        return _transposed_matrix(table)
-    names = list(table.columns)
-    leading: list[str] = []  # Such as a gene's id and its description
-    while names and kind_of(table, names[0]) != "numbers" and (not leading or _is_words(table, names[0])):
-        leading.append(names.pop(0))
-    if not names:
-        raise NeedsChoice(f"{table.name} has no column of numbers to turn into a point.", "transpose")
-    check_size(table.name, rows=len(names))
-    row_names = table.texts(leading[0]) if leading else numbered(len(table.lines), "Row ")
-    id_column, *features = distinct_names(["name", *row_names])
-    cells = np.array([table.columns[name] for name in names])
-    columns = {id_column: np.array(names), **dict(zip(features, cells.T, strict=True))}
-    report = ["Rows and columns are swapped: each column of the file is a point."]
-    if leading[1:]:
-        report.append(f"Left out, as they describe the features: {listed([*map(quoted, leading[1:])])}.")
-    places = np.arange(1, len(names) + 1) + len(leading)
-    return Table(table.name, columns, places, "column", {}, id_column, table.mark, (*table.report, *report))
-
-
-def _is_words(table: Table, name: str) -> bool:
-    return kind_of(table, name) in ("text", "empty")
-
-
-def _transposed_matrix(table: Table) -> Table:
-    """An AnnData's genes become the points. What it says about its cells then describes no point."""
-    name = "X" if "X" in table.matrices else next(iter(table.matrices))
-    matrix = table.matrices[name]
-    features = table.texts(table.row_names) if table.row_names else numbered(len(table.lines), "Row ")
-    turned = {"X": Measured(tuple(distinct_names(features)), matrix.values.T)}
-    places = np.arange(1, len(matrix.names) + 1)
-    report = (*table.report, f"Rows and columns are swapped: each column of {quoted(name)} is a point.")
-    return Table(table.name, {"name": np.array(matrix.names)}, places, "column", turned, "name", ".", report)

@@ -24,6 +24,13 @@ def matching_rows(ids: Sequence[str], table: Table, may_lack: bool = False) -> t
     rows_by_id = {inert(name): row for row, name in enumerate(theirs)}  # We write the id =a as '=a.
     rows = np.array([rows_by_id.get(inert(name), ABSENT) for name in ids])
     lacking = np.flatnonzero(rows == ABSENT)
+    # pandas and R number the rows that they write, under no heading. Such numbers need not be ids.
+    only_counts = id_columns == [table.row_names] and are_row_numbers(theirs)
+    if only_counts and sorted(theirs) == sorted(ids) and theirs != list(ids):
+        raise InputError(
+            f"{table.name} numbers its rows, and the data has the same numbers in another order. To match "
+            "the rows by these numbers, head that column “id”. To match them by order, leave it out."
+        )
     if id_columns and (not len(lacking) or (may_lack and len(ids) - len(lacking) == len(theirs))):
         return rows, "by id"
     is_shuffled = all(map(str.isdigit, theirs)) and sorted(theirs, key=int) != theirs
@@ -62,9 +69,15 @@ def own_ids(table: Table, choices: Choices) -> list[str]:
     return ids_of(table, having(find_roles(table, Choices(id=choices.id if picked else None)), "id"))
 
 
+def _unused(table: Table, names: list[str]) -> list[str]:
+    """These names, changed where the table has them already."""
+    taken = [*table.columns, *table.matrices]
+    return distinct_names([*taken, *names])[len(taken) :]
+
+
 def with_map(table: Table, ids: Sequence[str], second: Table, choices: Choices) -> tuple[Table, Choices]:
     positions, report = matched_map(ids, second, choices.drop_missing)
-    name = distinct_names([*table.columns, *table.matrices, second.name])[-1]
+    [name] = _unused(table, [second.name])
     matrices = {**table.matrices, name: Measured(("x", "y"), positions)}
     return replace(table, matrices=matrices, report=(*table.report, report)), replace(choices, map=(name,))
 
@@ -76,9 +89,7 @@ def with_columns(table: Table, ids: Sequence[str], second: Table) -> Table:
     if list(added) == ["Column 1"]:  # One column without a heading names the points or labels them.
         all_differ = len(set(second.texts("Column 1"))) == len(second.lines)
         added = {"name" if all_differ else "label": added["Column 1"]}
-    names = distinct_names([*table.columns, *table.matrices, *added])[
-        len(table.columns) + len(table.matrices) :
-    ]
+    names = _unused(table, list(added))
     return replace(
         table,
         columns={**table.columns, **dict(zip(names, added.values(), strict=True))},

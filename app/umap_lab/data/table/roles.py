@@ -84,7 +84,7 @@ def are_row_numbers(texts: Sequence[str]) -> bool:
 
 
 def _maps(table: Table, names: list[str]) -> list[list[str]]:
-    """Each map in the table, as one matrix or as two columns. UMAP's comes first."""
+    """Each map, as one matrix or as two columns. UMAP's come first, and X_umap before X_umap_old."""
     axes = defaultdict(list)
     for name in sorted(names):
         if name in table.matrices:
@@ -95,7 +95,8 @@ def _maps(table: Table, names: list[str]) -> list[list[str]]:
     # With more axes than a picture can have, an embedding is meant as features.
     maps = [group[:2] for group in axes.values() if len(group) in (2, 3) or group[0] in table.matrices]
     third_axes = [group[2:] for group in axes.values() if len(group) == 3]
-    return sorted(maps, key=lambda group: "umap" not in group[0].lower()) + third_axes
+    maps.sort(key=lambda group: ("umap" not in group[0].lower(), len(group[0])))
+    return maps + third_axes
 
 
 def _features(table: Table, numbers: list[str], picked: dict[str, Role]) -> list[str]:
@@ -104,8 +105,7 @@ def _features(table: Table, numbers: list[str], picked: dict[str, Role]) -> list
         return []
     components = [name for name in numbers if headings.COMPONENT.fullmatch(name)]
     widths = {name: len(matrix.names) for name, matrix in table.matrices.items() if name not in picked}
-    usual: list[str] = [name for name in ("X_pca", "X") if name in widths]
-    if usual:
+    if usual := [name for name in table.usual_features if name in widths]:
         return usual[:1]
     if len(components) > 1:
         return components

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from umap_lab.core.distances import Metric
 from umap_lab.core.types import Floats, Indices, InputError
 from umap_lab.data.choices import NeedsChoice
 from umap_lab.data.dataset import Measured
@@ -27,6 +28,11 @@ class Table:
     row_names: str | None = None  # The column that comes first and has no heading
     mark: Mark | None = "."  # None where the first rows do not show it
     report: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # They are reported too, and a Python program gets them as warnings.
+    usual_features: tuple[
+        str, ...
+    ] = ()  # Unless the user chooses, the first of these matrices is the features,
+    usual_metric: Metric = "euclidean"  # and this measures the distances in it.
     attached: frozenset[str] = frozenset()  # The columns from a second file. They describe the points.
 
     def find(self, wanted: str) -> str:
