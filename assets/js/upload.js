@@ -4,6 +4,7 @@ import { keepFiles, keptFiles } from "./kept_files.js";
 const PIECE = 2 * 2 ** 20;
 const KEPT = "tab:upload"; // The settings and pins that go with the files
 const RESUMING = "tab:resuming";
+const BROWSER = "browser";
 const NOT_KEPT = "This browser cannot keep your file, so you will have to choose it again after a reload.";
 const UNREADABLE = "The file could not be read. It may have been moved or changed, so choose it again.";
 
@@ -31,12 +32,20 @@ export function createUpload(lab) {
     });
   }
 
+  // A random name that all tabs of this browser share, so that together they get one share of the server's memory
+  function browserName() {
+    const name = lab.storage?.entries()[BROWSER] ?? String(Math.random());
+    lab.storage?.keep(BROWSER, name);
+    return name;
+  }
+
   async function sendFile(slot, file) {
+    const about = { slot, name: file.name, size: file.size, browser: browserName() };
     let offset = 0;
     do {
       lab.busy({ stage: "Sending your data", done: offset / (file.size || 1) });
       const piece = await base64Of(file.slice(offset, offset + PIECE));
-      const answer = await lab.send({ do: "send_piece", slot, name: file.name, size: file.size, offset, piece });
+      const answer = await lab.send({ do: "send_piece", ...about, offset, piece });
       if (!answer.partial) return false;
       offset += PIECE;
     } while (offset < file.size);

@@ -13,7 +13,7 @@ from umap_lab.core.types import InputError
 from umap_lab.data.choices import AUTOMATIC
 from umap_lab.data.limits import MAX_BYTES
 from umap_lab.data.reading import File, examine
-from umap_lab.pages import upload as uploads
+from umap_lab.pages import upload_budget
 from umap_lab.pages.opened import OpenedSite
 from umap_lab.pages.page import Visit
 from umap_lab.pages.upload import KEPT, Upload
@@ -22,24 +22,17 @@ LAB = "?lesson=explore"
 TABLE = "name,secret,b,c\n<img src=x>,1,9,4\nBo,2,7,1\nCy,4,8,8\nDi,8,1,2\nEd,9,3,3\nFay,3,3,7\n"
 
 
-def send(visitor, content, slot="data"):
+def send(visitor, content, slot="data", browser=""):
     content = content.encode()
+    about = {"slot": slot, "name": "<b>mine.csv", "size": len(content), "browser": browser}
     for offset in range(0, len(content) or 1, 50_000):
         piece = base64.b64encode(content[offset : offset + 50_000]).decode()
-        do(
-            visitor,
-            "send_piece",
-            slot=slot,
-            name="<b>mine.csv",
-            size=len(content),
-            offset=offset,
-            piece=piece,
-        )
+        do(visitor, "send_piece", offset=offset, piece=piece, **about)
 
 
-def upload(visitor, content=TABLE, slot="data"):
+def upload(visitor, content=TABLE, slot="data", browser=""):
     do(visitor, "show_tool", tool="own")
-    send(visitor, content, slot)
+    send(visitor, content, slot, browser)
     return do(visitor, "open_file", slot=slot)
 
 
@@ -148,26 +141,40 @@ def test_a_pin_of_an_earlier_file_comes_back_too():
     assert again.page.upload.arriving == ()
 
 
-def test_all_uploads_share_one_budget(monkeypatch):
-    monkeypatch.setattr(uploads, "_charged", weakref.WeakKeyDictionary())
-    monkeypatch.setattr(uploads, "BUDGET", 100_000)
-    monkeypatch.setattr(uploads, "SMALL", 5_000)
-    rows = np.random.default_rng(0).integers(9, size=(20, 300))  # 12 kB of text, and 48 kB of numbers
+def test_one_browsers_tabs_leave_room_for_the_others(monkeypatch):
+    monkeypatch.setattr(upload_budget, "_charges", weakref.WeakKeyDictionary())
+    monkeypatch.setattr(upload_budget, "BUDGET", 250_000)
+    rows = np.random.default_rng(0).integers(9, size=(20, 300))  # 12 kB of text, and 70 kB when read
     table = "\n".join(",".join(map(str, row)) for row in rows)
-    upload(first := visit(LAB), table)
-    second = visit(LAB)
-    assert "no room" in upload(second, table).notice
+    upload(first := visit(LAB), table, browser="Ana")
+    second, other = visit(LAB), visit(LAB)
+    assert "no room" in upload(second, table, browser="Ana").notice
     assert second.page.upload.arriving == ()
+    assert "key" in upload(other, table, browser="Bo").reply
     with pytest.raises(InputError, match="no room"):
-        do(second, "send_piece", slot="data", name="a", size=90_000, offset=0, piece="")
-    assert "key" in upload(visit(LAB)).reply
-    do(first, "forget_upload")
-    assert "key" in upload(second, table).reply
+        do(visit(LAB), "send_piece", slot="data", name="a", size=90_000, offset=0, piece="", browser="Cy")
+    assert "key" in upload(visit(LAB), browser="Cy").reply
+    for visitor in (first, other):
+        do(visitor, "forget_upload")
+    assert "key" in upload(second, table, browser="Ana").reply
+
+
+def opened_site():
+    files = {"data": File("mine.csv", TABLE.encode())}
+    return OpenedSite(SITE.course, Upload.of_command(files, AUTOMATIC, examine(files, AUTOMATIC)), {})
+
+
+def test_an_upload_comes_back_in_place_of_an_opened_file():
+    site, other = opened_site(), TABLE + "Gus,5,5,5\n"
+    upload(first := site.open(Visit("", {})), other)
+    stored = first.render().stored
+    send(again := site.open(Visit(LAB, stored)), other, "kept")
+    do(again, "resume_upload", kept=stored[KEPT], query=LAB)
+    assert len(again.page.current.dataset) == 7
 
 
 def test_an_opened_file_is_the_lab_of_every_visit_and_keeps_each_tabs_settings():
-    files = {"data": File("mine.csv", TABLE.encode())}
-    site = OpenedSite(SITE.course, Upload.of_command(files, AUTOMATIC, examine(files, AUTOMATIC)), {})
+    site = opened_site()
     do(first := site.open(Visit("", {})), "edit", name="neighbors", value="5")
     assert site.open(Visit(LAB, first.render().stored)).page.current == first.page.current
     assert site.open(Visit("", {})).page.current["neighbors"] == 3

@@ -1,22 +1,20 @@
 """A learner's own files. Their browser keeps them; the server keeps what it has read, for one open page."""
 
-import gc
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from threading import Lock
 from typing import Literal, get_args
-from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field
 
 from umap_lab.core.types import InputError
 from umap_lab.data.choices import AUTOMATIC, Choices
 from umap_lab.data.dataset import Dataset
-from umap_lab.data.limits import MEGABYTE, check_bytes
+from umap_lab.data.limits import check_bytes
 from umap_lab.data.reading import Examined, File, Files
 from umap_lab.lab.links import write_settings
 from umap_lab.lab.settings import Settings
+from umap_lab.pages.upload_budget import charge
 
 Slot = Literal["data", "map", "columns"]
 
@@ -24,37 +22,17 @@ KEPT = "tab:upload"  # Only this tab sees it, and it ends with the tab.
 INTERRUPTED = "The upload was interrupted. Choose the file again."
 MOST_ARRIVING = 15  # Three files each for the reading on offer, the current run and three pins
 
-BUDGET = 1500 * MEGABYTE  # For the files under way and the data read from them, of all learners together
-SMALL = 5 * MEGABYTE
-RESERVE = 250 * MEGABYTE  # Small uploads may use this too, so that a few large ones do not shut out a class.
-
-_charged: WeakKeyDictionary[object, int] = WeakKeyDictionary()
-_charging = Lock()
-
-
-def charge(holder: object, size: int) -> None:
-    """Count so many bytes against the budget for as long as `holder` lives, or refuse them."""
-    room = BUDGET + (RESERVE if size <= SMALL else 0) - size
-    with _charging:
-        if sum(_charged.values()) > room:
-            gc.collect()  # Data that no page uses may still be waiting to be freed.
-        if sum(_charged.values()) > room:
-            raise InputError(
-                "The server has no room for this data beside the uploads that are open now. "
-                "Close data that you no longer need, choose a smaller file, or try again later."
-            )
-        _charged[holder] = size
-
 
 @dataclass(frozen=True, eq=False)
 class Announced:
     slot: str  # "kept" for a file that the browser sends again
     name: str
     size: int
+    browser: str
 
     def __post_init__(self) -> None:
         check_bytes(self.name, self.size)
-        charge(self, self.size)
+        charge(self, self.browser, self.size)
 
 
 @dataclass(frozen=True)
@@ -109,6 +87,7 @@ class Upload:
     readings: Mapping[Dataset, Recipe] = field(default_factory=dict)  # A run may use an earlier one.
     arriving: tuple[Arriving, ...] = ()  # They are let go as soon as they have been read.
     opened: Mapping[str, File] = field(default_factory=dict)  # Files from the command line, by key
+    browser: str = ""  # Whose share of the budget it uses
     sought: str = ""  # What the names of the listed columns contain
 
     @staticmethod
@@ -125,7 +104,8 @@ class Upload:
     def awaiting(self, announced: Announced) -> "Upload":
         """Files come one at a time, so one that is not whole by now never will be."""
         whole = [each for each in self.arriving if each.is_whole]
-        return replace(self, arriving=(*whole, Arriving(announced))[-MOST_ARRIVING:])
+        arriving = (*whole, Arriving(announced))[-MOST_ARRIVING:]
+        return replace(self, arriving=arriving, browser=announced.browser)
 
     def files_at_hand(self) -> dict[str, File]:
         sent_again = [
@@ -144,9 +124,7 @@ class Kept(BaseModel):
 
     format: Literal[1]
     recipe: Recipe
-    runs: list[KeptRun] = Field(
-        max_length=4
-    )  # The current run and the pins; none while no run uses an upload
+    runs: list[KeptRun] = Field(max_length=4)  # The current run and the pins, if any uses an upload
 
 
 def kept_in_tab(upload: Upload | None, current: Settings, pins: tuple[Settings, ...]) -> dict[str, str]:

@@ -70,10 +70,11 @@ def send_piece(
     size: Annotated[int, Field(ge=0)],
     offset: int,
     piece: Base64Bytes,
+    browser: Annotated[str, Field(max_length=40)] = "",
 ) -> Outcome:
     upload = lab.upload or Upload()
     if offset == 0:
-        upload = upload.awaiting(Announced(slot, " ".join(name.split())[:80], size))
+        upload = upload.awaiting(Announced(slot, " ".join(name.split())[:80], size, browser))
     if not upload.arriving:
         raise InputError(INTERRUPTED)
     *earlier, last = upload.arriving
@@ -99,7 +100,7 @@ def open_file(lab: OpenLab, slot: Slot) -> Outcome:
     if lacking := recipe.lacks(files):
         return Outcome(lab, reply={"wants": lacking})
     try:
-        examined = examined_in_worker(recipe, files)
+        examined = examined_in_worker(recipe, files, upload.browser)
     except InputError as error:
         return _refused(lab, upload, str(error))
     if examined.problem and not examined.columns and not (slot == "data" and examined.remedies):
@@ -152,9 +153,10 @@ def read_columns(
         if lacking := recipe.lacks(files):
             return Outcome(lab, reply={"wants": lacking})
         try:
-            upload = replace(upload, recipe=recipe, examined=examined_in_worker(recipe, files))
+            examined = examined_in_worker(recipe, files, upload.browser)
         except InputError as error:
             return _refused(lab, upload, str(error))
+        upload = replace(upload, recipe=recipe, examined=examined)
     lab = holding(lab, upload)
     if then != "map":
         return Outcome(mapped_if_quick(lab))

@@ -12,7 +12,8 @@ from umap_lab.lab.links import read_query, read_settings
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.pages.open_lab.state import OpenLab
-from umap_lab.pages.upload import INTERRUPTED, Kept, Recipe, Upload, charge
+from umap_lab.pages.upload import INTERRUPTED, Kept, Recipe, Upload
+from umap_lab.pages.upload_budget import charge
 
 QUICK_ROWS, QUICK_VALUES = 2000, 200_000  # Up to these a fit is so quick that it need not wait for a click.
 
@@ -26,28 +27,29 @@ def resumed(lab: OpenLab, upload: Upload, kept: Kept, query: str) -> OpenLab:
     examined = {upload.recipe: upload.examined} if upload.examined else {}
     for recipe in (kept.recipe, *(run.recipe for run in runs)):
         if recipe and recipe.data and recipe not in examined and not recipe.lacks(files):
-            examined[recipe] = examined_in_worker(recipe, files)
+            examined[recipe] = examined_in_worker(recipe, files, upload.browser)
     datasets = {recipe: each.reading.dataset for recipe, each in examined.items() if each.reading}
 
-    restored = []
+    restored, others = [], [data for data in lab.datasets if data.name != OWN]
     for run in runs:
         with suppress(InputError, KeyError):  # Its file is gone, or no longer suits its settings.
             own = [datasets[run.recipe]] if run.recipe else []
-            restored.append(read_settings(run.settings, Settings(), [*own, *lab.datasets]))
+            restored.append(read_settings(run.settings, Settings(), [*others, *own]))
     if restored:
         lab = replace(lab, current=restored[0], pins=tuple(restored[1:]))
     readings = {data: recipe for recipe, data in datasets.items()}
     name = files[kept.recipe.data].name
-    lab = holding(lab, Upload(name, kept.recipe, examined[kept.recipe], readings, opened=upload.opened))
+    upload = replace(upload, name=name, recipe=kept.recipe, examined=examined[kept.recipe], readings=readings)
+    lab = holding(lab, upload)
     return replace(lab, tool="own") if restored or examined[kept.recipe].problem else lab
 
 
-def examined_in_worker(recipe: Recipe, at_hand: Mapping[str, File]) -> Examined:
+def examined_in_worker(recipe: Recipe, at_hand: Mapping[str, File], browser: str) -> Examined:
     files = {slot: at_hand[key] for slot, key in recipe.keys.items()}
     rows = max(100, len(files["data"].content) // 1000)  # A guess, by which the job finds its queue
     examined = long_job("Reading your data", rows, examine, files, recipe.choices)
     if examined.reading:
-        charge(examined.reading.dataset, bytes_of(examined.reading.dataset, set()))
+        charge(examined.reading.dataset, browser, bytes_of(examined.reading.dataset, set()))
     return examined
 
 
