@@ -153,5 +153,6 @@ def test_inspect_says_when_units_decide_and_when_they_are_taken_out(run):
     assert "One feature dominates: body_mass_g holds 100.0%" in run("inspect penguins")[1]
     out = run("inspect penguins --standardize --metric cosine")[1]
     assert (
-        out.splitlines()[1].startswith("Standardize Yes · Metric Cosine · Paper") and "dominates" not in out
+        out.splitlines()[1].startswith("Standardize Yes · Metric Cosine · Neighbors counts other")
+        and "dominates" not in out
     )

@@ -28,3 +28,13 @@ def test_a_numbered_cluster_reads_as_a_label_and_no_range_repeats_its_end(tmp_pa
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "“0” (100%)" in html and "In the refits" in html
     assert not re.search(r">(\d+%) to \1<", html)
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_a_map_whose_rows_are_in_another_order_is_pointed_out(is_shuffled, tmp_path):
+    points = np.random.default_rng(0).normal(size=(200, 3))
+    data, own_map, report = (str(tmp_path / name) for name in ("data.npy", "map.npy", "report.html"))
+    np.save(data, points)
+    np.save(own_map, points[::-1, :2] if is_shuffled else points[:, :2])
+    assert main(["report", data, "--map", own_map, "--no-refit", "-o", report]) == 0
+    assert ("in the same order" in (tmp_path / "report.html").read_text(encoding="utf-8")) == is_shuffled

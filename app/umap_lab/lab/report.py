@@ -21,6 +21,10 @@ SUMMARIES = (
 MAIN_SETTINGS = {"umap": ("neighbors", "min_dist", "iterations"), "tsne": ("perplexity", "iterations")}
 MAIN_NUMBERS = {"umap": ("components", "loss"), "tsne": ("kl",), "pca": ("variance_kept",)}
 APPROXIMATE = "Neighbors are approximate"
+COUNTING = {
+    "paper": "Neighbors counts other points only, as in the UMAP paper",
+    "umap-learn": "Neighbors counts the point itself too, as in the umap-learn library",
+}
 
 
 def shown(s: Snapshot, name: str, *args: int) -> str:
@@ -70,11 +74,9 @@ def convention_line(s: Snapshot) -> str:
     parts = [_worded(settings, name) for name in names if settings[name] != SETTINGS[name].default]
     if s.graph.approximate:
         parts.append(f"{APPROXIMATE}: about 98 in 100 of the true ones are found")
-    counts = "other points" if settings.method.convention == "paper" else "the point itself"
     if not UMAP(settings):
-        own_graph = f"The lab's own graph, which did not make this map; its Neighbors counts {counts}"
-        return " · ".join([*parts, own_graph])
-    return " · ".join([*parts, f"{settings.shown('convention')} convention: Neighbors counts {counts}"])
+        parts.append("The graph is the lab’s own, and did not make this map")
+    return " · ".join([*parts, COUNTING[settings.method.convention]])
 
 
 def listed_rows(s: Snapshot) -> list[int]:

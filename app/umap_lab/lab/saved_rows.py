@@ -29,7 +29,7 @@ def rows_csv(s: Snapshot, found: Assessment, rows: Sequence[int] | None = None) 
     table = found.points.reset_index()
     verdicts = table["island"].map(found.islands["verdict"])
     table.insert(table.columns.get_loc("island") + 1, "island_verdict", verdicts)
-    own = pd.DataFrame(dict(s.dataset.columns), index=table.index)
+    own = pd.DataFrame(dict(s.dataset.columns), index=table.index).convert_dtypes()  # 260, not 260.0
     table = table.join(own, rsuffix=" (in the data)")
     if rows is not None:
         table = table.iloc[list(rows)]

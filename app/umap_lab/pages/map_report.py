@@ -26,6 +26,7 @@ from umap_lab.lab.verdicts import how_well
 from umap_lab.teaching.templates import render
 
 MOST_DRAWN = 10_000  # points in a figure
+LIKE_CHANCE = 0.55  # A random map's trustworthiness is about 0.5.
 WORST = 10  # points are listed
 VERDICTS = {"backed": "backed", "joined": "not backed", "thin": "thin evidence"}
 
@@ -97,6 +98,8 @@ def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:
     scores = found.scores
     yield f"The map keeps {share(scores['recall'])} of each point’s {found.neighbors} nearest neighbors."
     yield f"It keeps the order of distances {how_well(scores['distance_correlation'])}."
+    if s.settings["method"] == "given" and scores["trustworthiness"] < LIKE_CHANCE:
+        yield "A random map does about as well. Check that the map has the data’s rows, in the same order."
     if len(found.islands) < 2:
         yield "It does not fall into islands."
     else:
