@@ -9,7 +9,7 @@ from umap_lab.core.types import InputError
 from umap_lab.data import limits
 from umap_lab.data.choices import Choices, NeedsChoice
 from umap_lab.data.limits import MAX_FEATURES, MAX_ROWS
-from umap_lab.data.reading import File, read_file, table_in
+from umap_lab.data.reading import File, table_in
 from umap_lab.data.reading import read as read_files
 from umap_lab.data.table import text as text_tables
 from umap_lab.data.table.roles import find_roles
@@ -281,9 +281,9 @@ def test_spaces_in_names_do_not_separate_cells():
 def test_a_file(tmp_path):
     path = tmp_path / "mine.csv"
     with pytest.raises(InputError, match=r"Cannot read .*mine\.csv"):
-        read_file(path)
+        File.at(path)
     path.write_bytes(TABLE.encode())
-    assert read_file(path).dataset.points.tolist() == POINTS
+    assert read_files(File.at(path)).dataset.points.tolist() == POINTS
 
 
 def test_limits(monkeypatch):

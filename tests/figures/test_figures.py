@@ -17,10 +17,11 @@ from umap_lab.figures.film import FINEST, film_of
 from umap_lab.figures.layout import LETTER_WIDTH
 from umap_lab.figures.palette import RAMP
 from umap_lab.figures.points import map_of, source_graph
-from umap_lab.figures.poster import Panel, caption_of, poster
+from umap_lab.figures.poster import Panel, poster
 from umap_lab.figures.source import source_coordinates
 from umap_lab.figures.svg import FONT, svg
 from umap_lab.figures.thumbnails import thumbnail
+from umap_lab.lab.report import caption_of
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.web.plot_parts import plot_parts

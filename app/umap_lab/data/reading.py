@@ -89,10 +89,6 @@ def examine(files: Files, choices: Choices, progress: Progress = no_progress) ->
     return replace(found, reading=reading, dominant_feature=dominance_in(reading.dataset))
 
 
-def read_file(path: Path, choices: Choices = AUTOMATIC) -> Reading:
-    return read(File.at(path), choices)
-
-
 def read(
     data: File, choices: Choices = AUTOMATIC, own_map: File | None = None, columns: File | None = None
 ) -> Reading:

@@ -1,5 +1,6 @@
 """The functions behind the numbers, each with the current case marked on it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -196,7 +197,7 @@ def line_search_curve(s: Snapshot) -> Drawing:
 def q_against(s: Snapshot, aim: str, words: str) -> Drawing:
     """Every edge's q against what a solver aims it at. On the diagonal, the aim is met."""
     edges = edge_memberships(s)
-    shown = slice(None, None, -(-len(edges["q"]) // MOST_EDGES))
+    shown = slice(None, None, math.ceil(len(edges["q"]) / MOST_EDGES))
     places = np.column_stack([edges[aim][shown], edges["q"][shown]])
     size = 8 if needs.FEW_POINTS(s.settings) else 3
     return Drawing(

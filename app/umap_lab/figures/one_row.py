@@ -164,9 +164,8 @@ def narrowing(row: Row, trials: int) -> Drawing:
         if n > len(tried) - TRIALS_WRITTEN_OUT:
             decimals = max(2, n // 3)  # About three halvings settle one more digit.
             number = fixed(sigma, decimals)
-            verdict = (
-                f"σ = {number} is {verdict}" if decimals <= 3 else number
-            )  # A phone has no room for both.
+            is_short = decimals <= 3  # A phone has no room for a long number and its verdict.
+            verdict = f"σ = {number} is {verdict}" if is_short else number
         words = f"Trial {n}: {verdict}"
         drawing.labels.append(Label(widest, -n, text=words, color=color, gap=16, side=RIGHT))
     return drawing

@@ -10,9 +10,7 @@ from umap_lab.figures.drawing import GREY, INK, Dot, Drawing, Key
 from umap_lab.figures.layout import LETTER_WIDTH, Box
 from umap_lab.figures.palette import RAMP
 from umap_lab.figures.svg import FAMILY, Sheet, marker, text, written
-from umap_lab.lab.needs import UMAP
-from umap_lab.lab.parts import has_control
-from umap_lab.lab.settings import SETTINGS, Role, Settings, applies
+from umap_lab.lab.report import caption_of
 
 FONT, LINE, MARGIN = 16, 24, 20
 LEAST_WIDTH, LEAST_HEIGHT = 640, 420
@@ -28,26 +26,6 @@ class Panel:
     shown: Box | None = None  # All of it, if none
     pictures: Sequence[int] = ()  # The rows to draw as their pictures
     picture_size: float = 0
-
-
-def caption_of(settings: Settings) -> str:
-    """The data, the method, and every setting that had a part in the picture."""
-    words = [settings.dataset.label, settings.method.title]
-    if settings["method"] == "given":
-        return " · ".join(words)  # How it was made is not known.
-    unused = () if UMAP(settings) else ("neighbors", "convention", "connectivity")
-    for name in SETTINGS:
-        if (
-            name in ("data", "method", *unused)
-            or not applies(settings, name)
-            or settings.role(name) is Role.VIEW
-        ):
-            continue
-        if has_control(settings.declared(name)):
-            words.append(f"{settings.declared(name).label} {settings.shown(name)}")
-        elif settings[name]:
-            words.append(f"{settings.declared(name).label} by hand")
-    return " · ".join(words)
 
 
 def poster(panels: Sequence[Panel], with_caption: bool) -> Markup:

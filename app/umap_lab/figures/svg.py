@@ -38,8 +38,8 @@ SHAPES: dict[str, list[tuple[float, float]]] = {
     "diamond": [(0, -1.2), (0.85, 0), (0, 1.2), (-0.85, 0)],
     "x": [(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1), (0, 0)],
     "star": [
-        ((0.45, 1.1)[n % 2] * math.sin(n * math.pi / 5), (0.45, 1.1)[n % 2] * math.cos(n * math.pi / 5))
-        for n in range(10)
+        (radius * math.sin(n * math.pi / 5), radius * math.cos(n * math.pi / 5))
+        for n, radius in enumerate([0.45, 1.1] * 5)
     ],
 }
 
@@ -171,7 +171,9 @@ class Sheet:
             chosen[list(rows)] = True
             if not pictures and (outline == ACCENT or cloud.size > 5 or cloud.unselected > 0.5):
                 yield _stipple(places[list(rows)], (outline, "circle"), cloud.size + 2)
-        quiet = 0.25 if pictures else cloud.unselected if chosen.any() else 0.9
+        quiet = cloud.unselected if chosen.any() else 0.9
+        if pictures:
+            quiet = 0.25
         for rows_shown, opacity in ((in_view & ~chosen, quiet), (in_view & chosen, 1)):
             yield f'<g stroke-opacity="{opacity}" fill-opacity="{opacity}">'
             for style in np.unique(cloud.style[rows_shown]):
@@ -240,8 +242,6 @@ def _stipple(places: np.ndarray, style: Style, size: float) -> str:
         dot = Dot(0, 0, color=color, size=size, marker=shape)
         return "".join(marker(dot, x, y) for x, y in places.tolist())
     path = "".join(f"M{x:.1f} {y:.1f}h.01" for x, y in places.tolist())
-    return (
-        f'<path d="{path}" {paint("stroke", color)} stroke-width="{size:.1f}" stroke-linecap="round"/>'
-        if path
-        else ""
-    )
+    if not path:
+        return ""
+    return f'<path d="{path}" {paint("stroke", color)} stroke-width="{size:.1f}" stroke-linecap="round"/>'

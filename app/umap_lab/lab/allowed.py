@@ -54,9 +54,10 @@ class Range:
             value = None
         if value is None or value not in self:
             raise InputError(f"{label} must be {self}, not {quoted(given)}.")
-        return (
-            self.tidy(self.low + round((value - self.low) / self.step) * self.step) if self.exact else value
-        )
+        if not self.exact:
+            return value
+        steps = round((value - self.low) / self.step)
+        return self.tidy(self.low + steps * self.step)
 
 
 @dataclass(frozen=True)

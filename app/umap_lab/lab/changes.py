@@ -82,11 +82,8 @@ def _compare_graphs(before: Snapshot, after: Snapshot) -> GraphChanges:
 def _neighbor_changes(
     before: Snapshot, after: Snapshot, numbers: Indices, names: list[str]
 ) -> tuple[int, list[tuple[str, list[str], list[str]]]]:
-    old, new, old_row = (
-        before.graph.neighbors.indices,
-        after.graph.neighbors.indices,
-        places_in(before, after),
-    )
+    old, new = before.graph.neighbors.indices, after.graph.neighbors.indices
+    old_row = places_in(before, after)
     changed = np.ones(len(new), dtype=bool)
     if old.shape[1] == new.shape[1]:
         for block in blocks(*new.shape):

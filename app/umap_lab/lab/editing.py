@@ -97,8 +97,7 @@ class Edit:
             new = replace(new, earlier=(), wanted=wanted)
         if "points" in self.changes and (self.changes["points"] or new.source.points):
             highest = what_if.highest_number(new)
-            new = new.replaced(points=self._read(new, "points"))
-            new = new.replaced(retired=0)
+            new = new.replaced(points=self._read(new, "points"), retired=0)
             if highest > what_if.highest_number(new):
                 new = new.replaced(retired=highest)
         return new
@@ -132,11 +131,10 @@ class Edit:
 
     def _without_stale(self, new: "Settings") -> "Settings":
         """Drop or set what only made sense before this edit. The edit itself may still name any of it."""
-        old, follows = self.before, dict[str, object]()
-        other_data = new.original is not old.original
-        if other_data or (
-            new.source is not old.source and new.prepared.fitted.ids != old.prepared.fitted.ids
-        ):
+        old = self.before
+        follows: dict[str, object] = {}
+        other_data, other_source = new.original is not old.original, new.source is not old.source
+        if other_data or (other_source and new.prepared.fitted.ids != old.prepared.fitted.ids):
             follows |= {"layout": None, "selection": (), "rival": ()}
         if other_data and not (needs.FEW_POINTS(old) and needs.FEW_POINTS(new)):
             follows["marks"] = "yes" if needs.FEW_POINTS(new) else "no"

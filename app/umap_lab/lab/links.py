@@ -41,12 +41,11 @@ def read_query(query: str) -> dict[str, str]:
         raise InputError("It has too many parts.") from None
     fields: dict[str, str] = {}
     for name, value in pairs:
-        if (
-            not name.startswith("utm_")
-            and not name.endswith("clid")
-            and fields.setdefault(name, value) != value
-        ):
+        if name.startswith("utm_") or name.endswith("clid"):
+            continue
+        if fields.get(name, value) != value:
             raise InputError(f"It gives {quoted(name)} twice.")
+        fields[name] = value
     return fields
 
 

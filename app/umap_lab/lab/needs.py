@@ -8,8 +8,7 @@ from scipy.sparse import issparse
 
 from umap_lab.core.distances import unit_of
 from umap_lab.core.embedding import EXACT_TSNE_UP_TO
-from umap_lab.lab.what_if import MOST_PLACED as MOST_PLACED
-from umap_lab.lab.what_if import can_be_edited
+from umap_lab.lab.what_if import MOST_PLACED, can_be_edited
 
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
@@ -65,4 +64,3 @@ SAMPLED = Need("UMAP's sampled solver", lambda s: UMAP(s) and s["solver"] == "sa
 PLAIN = Need("the solver that takes one edge at a time", lambda s: UMAP(s) and s["solver"] == "plain")
 HAND_LAYOUT = Need("a UMAP map whose points can be moved by hand", lambda s: UMAP(s) and ALL_PAIRS(s))
 NEW_POINTS = Need("new points on the map", lambda s: bool(s.prepared.new_ids))
-SELECTION = Need("some selected points", lambda s: bool(s.view.selection))

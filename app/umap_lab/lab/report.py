@@ -1,4 +1,4 @@
-"""A snapshot in words and as JSON: the status line, and what `umap-lab inspect` prints."""
+"""A snapshot in words and as JSON: the status line, captions, and what `umap-lab inspect` prints."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
@@ -10,8 +10,9 @@ from umap_lab.data.spreadsheet import to_csv
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.expressions import Equation, Ref, SymbolWriter, Value, Writer
 from umap_lab.lab.needs import FEW_POINTS, UMAP
+from umap_lab.lab.parts import has_control
 from umap_lab.lab.quantities import QUANTITIES, derive, exists, look_up, term
-from umap_lab.lab.settings import SETTINGS, Settings
+from umap_lab.lab.settings import SETTINGS, Role, Settings, applies
 from umap_lab.lab.snapshot import Snapshot
 
 SUMMARIES = (
@@ -50,6 +51,28 @@ def treatment(settings: Settings) -> list[str]:
     if source.principal_components:
         words.append(_worded(settings, "principal_components"))
     return words
+
+
+def shaping(settings: Settings) -> list[str]:
+    """Every setting that had a part in making the map, in words."""
+    if settings["method"] == "given":
+        return []  # How it was made is not known.
+    unused = {"data", "method"}
+    if not UMAP(settings):  # Other maps are only judged by a graph.
+        unused |= {"neighbors", "convention", "connectivity"}
+    words = []
+    for name in SETTINGS:
+        if name in unused or settings.role(name) is Role.VIEW or not applies(settings, name):
+            continue
+        if has_control(settings.declared(name)):
+            words.append(_worded(settings, name))
+        elif settings[name]:
+            words.append(f"{settings.declared(name).label} by hand")
+    return words
+
+
+def caption_of(settings: Settings) -> str:
+    return " · ".join([settings.dataset.label, settings.method.title, *shaping(settings)])
 
 
 def status_line(s: Snapshot, hidden: Collection[str] = ()) -> str:

@@ -46,14 +46,13 @@ def with_rows(original: Dataset, rows: Rows) -> Dataset:
     _check_size(original, len(rows))
     if any(len(values) != len(original.features) for _, values in rows):
         raise InputError(f"Each point of {original.label} needs {len(original.features)} features.")
+    points = np.array([values for _, values in rows], dtype=float)
     known = dict(zip(original.ids, original.classes or (), strict=False))
     return replace(
         original,
         label=f"{original.label}, edited",
         note="",
-        points=np.array([values for _, values in rows], dtype=float).reshape(
-            len(rows), len(original.features)
-        ),
+        points=points.reshape(len(rows), len(original.features)),
         ids=tuple(name for name, _ in rows),
         classes=tuple(known.get(name, ADDED) for name, _ in rows) if known else None,
         columns={},

@@ -18,9 +18,8 @@ from umap_lab.figures.svg import svg
 from umap_lab.lab.assessment import DESCRIBED, Assessment
 from umap_lab.lab.contrast import differing_columns
 from umap_lab.lab.diagnostics import dominant_feature
-from umap_lab.lab.parts import has_control
+from umap_lab.lab.report import shaping
 from umap_lab.lab.saved_rows import assessment_of
-from umap_lab.lab.settings import applies
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.verdicts import how_well
 from umap_lab.teaching.templates import render
@@ -81,17 +80,7 @@ def _origin(s: Snapshot) -> str:
     settings, own = s.settings, s.dataset.own_map
     if settings["method"] == "given" and own:
         return f"The map ({own.name}) was made elsewhere, so its settings are not known."
-    names = [name for name in (*settings.method.values, "supervision") if applies(settings, name)]
-    if settings["method"] != "umap":  # Other methods are only judged by a graph.
-        names = [name for name in names if name not in ("convention", "neighbors", "supervision")]
-    chosen = [
-        f"{settings.declared(name).label}: {settings.shown(name)}"
-        for name in names
-        if has_control(settings.declared(name)) or settings[name]
-    ]
-    return " ".join(
-        [f"UMAP Lab made the map with {settings.method.title}.", *(f"{each}." for each in chosen)]
-    )
+    return f"UMAP Lab made the map with {settings.method.title}: {' · '.join(shaping(settings))}."
 
 
 def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:

@@ -127,7 +127,8 @@ def _numbers_with(sign: str, cells: list[str]) -> list[str]:
 def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, progress: Progress) -> Table:
     """pandas reads plain numbers. A column with any other cell stays text, until its role is known."""
     separator, places = body[0].separator, range(len(headings))
-    as_text = [place for place in places for row in body[:5] if _LEADING_ZERO.fullmatch(row[place])]
+    words = [place for place in places if is_word(body[0][place])]
+    codes = [place for place in places for row in body[:5] if _LEADING_ZERO.fullmatch(row[place])]
     full_line = separator.join(map(str, places))  # It tells pandas the width, which short rows would not.
     pieces = [
         pd.read_csv(
@@ -135,7 +136,7 @@ def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, p
             sep=separator,
             usecols=places,
             index_col=False,
-            converters=dict.fromkeys(as_text + [place for place in places if is_word(body[0][place])], str),
+            converters=dict.fromkeys(words + codes, str),
             decimal=mark if mark and mark != separator else NOTHING,
             na_values=[""],
             keep_default_na=False,
@@ -145,13 +146,18 @@ def _parse(name: str, headings: list[str], body: list[Row], mark: Mark | None, p
         ).copy()  # A copy gathers the columns of one type, which makes all that follows quick.
         for block in blocks(len(body), len(places), progress, cells=2**24)
     ]
-    frame = pd.concat(pieces)
-    by_place: dict[int, np.ndarray] = {}
-    for kind in set(frame.dtypes):
-        alike = frame.loc[:, frame.dtypes == kind]
-        by_place |= dict(zip(map(int, alike.columns), alike.to_numpy().T, strict=True))
+    by_place = _columns_of(pd.concat(pieces))
     filled = [place for place in places if headings[place] or pd.notna(by_place[place]).any()] or [0]
     names = distinct_names(map(tidy, headings[: filled[-1] + 1]))  # A last separator makes no column.
     columns = {heading: by_place[place] for place, heading in enumerate(names)}
     row_names = names[filled[0]] if any(headings) and not headings[filled[0]] else None
     return Table(name, columns, np.array([row.line for row in body]), "line", row_names=row_names, mark=mark)
+
+
+def _columns_of(frame: pd.DataFrame) -> dict[int, np.ndarray]:
+    """All columns of one type are taken at once, since one by one is slow for thousands of genes."""
+    by_place: dict[int, np.ndarray] = {}
+    for kind in set(frame.dtypes):
+        alike = frame.loc[:, frame.dtypes == kind]
+        by_place |= dict(zip(map(int, alike.columns), alike.to_numpy().T, strict=True))
+    return by_place

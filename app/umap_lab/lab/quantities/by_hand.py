@@ -8,8 +8,9 @@ from umap_lab.core.descent import Objective
 from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import root
 from umap_lab.lab.needs import HAND_LAYOUT, UMAP
-from umap_lab.lab.quantities.layout import SHOWS_AS_ZERO, loss, net_force_x, net_force_y, pair_loss
-from umap_lab.lab.quantities.registry import Derivation, quantity
+from umap_lab.lab.quantities.forces import net_force_x, net_force_y
+from umap_lab.lab.quantities.layout import loss, pair_loss
+from umap_lab.lab.quantities.registry import SHOWS_AS_ZERO, Derivation, quantity
 from umap_lab.lab.snapshot import Snapshot
 
 

@@ -7,11 +7,20 @@ from umap_lab.core import loss
 from umap_lab.core.curve import SOFTENING, target_curve
 from umap_lab.core.graph import fuzzy_union
 from umap_lab.core.types import Floats
-from umap_lab.lab.expressions import Expression, exp, largest, ln
+from umap_lab.lab.expressions import Expression, exp, largest
 from umap_lab.lab.needs import UMAP
 from umap_lab.lab.quantities.graph import UNION, joined
-from umap_lab.lab.quantities.layout import MEMBERSHIP, PAIR_LOSS, b, divergence, odds, softened
-from umap_lab.lab.quantities.registry import Derivation, quantity, setting
+from umap_lab.lab.quantities.layout import (
+    MEMBERSHIP,
+    PAIR_LOSS,
+    attractive_half,
+    b,
+    divergence,
+    odds,
+    repulsive_half,
+    softened,
+)
+from umap_lab.lab.quantities.registry import SHOWS_AS_ZERO, Derivation, quantity, setting
 from umap_lab.lab.snapshot import Snapshot
 
 POWER = "D^{2b}"
@@ -106,7 +115,7 @@ def calc_pull(s: Snapshot) -> Derivation:
     if not (weight := calc_w(s)).value:
         return Derivation("It is 0 because w is 0: nothing pulls a pair with no edge.", see=[weight])
     return Derivation(
-        "This half falls as q rises, so it pulls the pair together.", weight * ln(weight / calc_q(s)), PULL
+        "This half falls as q rises, so it pulls the pair together.", attractive_half(weight, calc_q(s)), PULL
     )
 
 
@@ -119,14 +128,8 @@ def calc_pull(s: Snapshot) -> Derivation:
 def calc_push(s: Snapshot) -> Derivation:
     if (weight := calc_w(s)).value == 1:
         return Derivation("It is 0 because w is 1: nothing pushes such a pair apart.", see=[weight])
-    membership = calc_q(s)
-    # Where q rounds to 1, the odds stand in for 1 − q.
-    rest = 1 - membership if membership.value < 1 - 1e-5 else _worked_odds(s) * membership
-    return Derivation(
-        "This half falls as q falls, so it pushes the pair apart.",
-        (1 - weight) * ln((1 - weight) / rest),
-        PUSH,
-    )
+    worked = repulsive_half(weight, calc_q(s), _worked_odds(s))
+    return Derivation("This half falls as q falls, so it pushes the pair apart.", worked, PUSH)
 
 
 @quantity("The pair's loss", lambda s: loss.pair_loss(_weight(s), _odds(s)), "calculator", needs=(UMAP,))
@@ -134,7 +137,7 @@ def calc_loss(s: Snapshot) -> Derivation:
     worked = divergence(calc_w(s), calc_q(s), _worked_odds(s))
     sentence = (
         "It is 0 because q matches w."
-        if worked.evaluate() < 5e-7
+        if worked.evaluate() < SHOWS_AS_ZERO
         else "This is what it costs when the map's q misses the graph's w."
     )
     return Derivation(sentence, worked, PAIR_LOSS)

@@ -12,13 +12,11 @@ from umap_lab.lab.preparation import OUTLIER
 from umap_lab.lab.quantities.graph import others_kept, source_rank
 from umap_lab.lab.quantities.layout import map_distance, map_rank
 from umap_lab.lab.quantities.placement import new_count, newest_map_gap, once_placed, placed
-from umap_lab.lab.quantities.registry import Derivation, given, quantity
+from umap_lab.lab.quantities.registry import MOST_SEEN, Derivation, given, quantity
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.survey import judged
-
-MOST_SEEN = 3  # examples on a card
 
 
 def _scored(s: Snapshot, score: Callable[..., Result], *recipe: object) -> Result:

@@ -22,6 +22,7 @@ from umap_lab.lab.expressions import (
 )
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.quantities.registry import (
+    SHOWS_AS_ZERO,
     Derivation,
     given,
     long_sum,
@@ -35,6 +36,7 @@ from umap_lab.lab.snapshot import Snapshot
 
 DECAY = r"u = \exp\left(-\frac{\max(0, d - \rho)}{\sigma}\right)"
 UNION = "w = u + v - uv"
+NOT_ITS_OWN = Derivation("It is 0 because a point is never its own neighbor.")
 
 
 def decayed(s: Snapshot, i: int, j: int, width: Operand) -> Expression:
@@ -49,7 +51,7 @@ def not_kept(s: Snapshot, i: int, j: int) -> Derivation | None:
     """Why j gets no weight from i, if it is not among i's neighbors."""
     kept = s.row(i).kept
     if i == j:
-        return Derivation("It is 0 because a point is never its own neighbor.")
+        return NOT_ITS_OWN
     if j in kept:
         return None
     sentence = (
@@ -60,10 +62,7 @@ def not_kept(s: Snapshot, i: int, j: int) -> Derivation | None:
         sentence += " It ties for the last place, and the earlier row wins."
     elif apart < last:
         sentence = f"It is 0 because the approximate search for {s.ids[i]}'s neighbors missed {s.ids[j]}."
-    return Derivation(
-        sentence,
-        see=[distance(s, i, j), distance(s, i, kept[-1]), others_kept(s)],
-    )
+    return Derivation(sentence, see=[distance(s, i, j), distance(s, i, kept[-1]), others_kept(s)])
 
 
 @quantity("Others kept", lambda s: s.graph.neighbors.indices.shape[1], "source", decimals=0)
@@ -77,7 +76,7 @@ def others_kept(s: Snapshot) -> Derivation:
 @quantity("Rank of {1} from {0} in the data", lambda s, i, j: s.row(i).source_rank[j], "decay", decimals=0)
 def source_rank(s: Snapshot, i: int, j: int) -> Derivation:
     if i == j:
-        return Derivation("It is 0 because a point is never its own neighbor.")
+        return NOT_ITS_OWN
     return Derivation(
         f"Line up the others by their distance from {s.ids[i]} in the data. {s.ids[j]} gets this place.",
         see=[distance(s, i, j)],
@@ -164,7 +163,7 @@ def u(s: Snapshot, i: int, j: int) -> Derivation:
     row, own, other = s.row(i), s.ids[i], s.ids[j]
     if row.u[j] == 1:
         sentence = f"{other} lies no farther than ρ from {own}, so it gets the full weight, 1."
-    elif row.u[j] < 5e-7:
+    elif row.u[j] < SHOWS_AS_ZERO:
         sentence = f"It is 0 because {other} lies so many σ beyond ρ that its weight has faded away."
     else:
         sentence = f"This is how strongly {own} holds on to {other}. It fades with the distance past ρ."
@@ -224,11 +223,10 @@ def _supervised(s: Snapshot, i: int, j: int, plain: Expression) -> Derivation:
 @quantity("Edges of {}", lambda s, i: len(s.row(i).joined), "source", decimals=0)
 def degree(s: Snapshot, i: int) -> Derivation:
     row = s.row(i)
+    weights = [w(s, i, j) for j in row.joined]
     return Derivation(
         f"{s.ids[i]} keeps {len(row.kept)} others, and also has an edge to any point that keeps it.",
-        Call(
-            "count", lambda *weights: sum(weight > 0 for weight in weights), *(w(s, i, j) for j in row.joined)
-        ),
+        Call("count", lambda *values: sum(value > 0 for value in values), *weights),
         r"\#\{j : w_{ij} > 0\}",
     )
 

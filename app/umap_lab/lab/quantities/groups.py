@@ -6,9 +6,9 @@ from umap_lab.core.checks.features import LARGEST_EFFECT, Profile
 from umap_lab.core.checks.links import BACKED_BELOW, JOINED_ABOVE
 from umap_lab.core.types import Floats, Indices
 from umap_lab.lab.colors import color_score
-from umap_lab.lab.expressions import Value, root
+from umap_lab.lab.expressions import root
 from umap_lab.lab.needs import VARIANCES, Need
-from umap_lab.lab.quantities.registry import Derivation, given, quantity
+from umap_lab.lab.quantities.registry import Derivation, count, given, quantity
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.survey import group, judged
 
@@ -16,10 +16,6 @@ A_GROUP = Need(
     "some points selected, but not all", lambda s: 0 < len(s["selection"]) < len(s.prepared.fitted)
 )
 COMPARED = (A_GROUP, VARIANCES)
-
-
-def count(number: float, label: str = "") -> Value:
-    return Value(float(number), f"{number:,.0f}", label)
 
 
 @quantity("Selected points", lambda s: len(s.settings["selection"]), "map", decimals=0)

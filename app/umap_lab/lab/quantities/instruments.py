@@ -10,6 +10,7 @@ from umap_lab.core.weightings import fixed_gaussian, hard_knn, tsne_row
 from umap_lab.lab.expressions import exp, largest
 from umap_lab.lab.quantities.graph import (
     DECAY,
+    NOT_ITS_OWN,
     decayed,
     not_kept,
     others_kept,
@@ -18,11 +19,9 @@ from umap_lab.lab.quantities.graph import (
     source_rank,
     target,
 )
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
+from umap_lab.lab.quantities.registry import SHOWS_AS_ZERO, Derivation, given, long_sum, quantity, setting
 from umap_lab.lab.quantities.source import distance
 from umap_lab.lab.snapshot import Snapshot
-
-ITSELF = Derivation("It is 0 because a point is never its own neighbor.")
 
 
 def weights_at(s: Snapshot, i: int, width: float) -> Floats:
@@ -67,10 +66,10 @@ def scaled_gap(s: Snapshot, i: int, j: int) -> Derivation:
 @quantity("Your u({}→{})", lambda s, i, j: weights_at(s, i, s.row(i).trial_sigma)[j], "trial")
 def trial_u(s: Snapshot, i: int, j: int) -> Derivation:
     worked = decayed(s, i, j, trial_sigma(s, i))
-    faded = "It is 0 because your σ is tiny beside the gap past ρ." if worked.evaluate() < 5e-7 else ""
-    return not_kept(s, i, j) or Derivation(
-        faded or f"With your σ, {s.ids[j]} would get this weight.", worked, DECAY
-    )
+    sentence = f"With your σ, {s.ids[j]} would get this weight."
+    if worked.evaluate() < SHOWS_AS_ZERO:
+        sentence = "It is 0 because your σ is tiny beside the gap past ρ."
+    return not_kept(s, i, j) or Derivation(sentence, worked, DECAY)
 
 
 @quantity("Your row sum for {}", lambda s, i: s.row(i).sum_at(s.row(i).trial_sigma), "trial")
@@ -110,12 +109,9 @@ def search_sum(s: Snapshot, i: int) -> Derivation:
 @quantity("Search error for {}", lambda s, i: abs(_trial(s, i)[1] - target(s).value), "decay")
 def search_error(s: Snapshot, i: int) -> Derivation:
     low, high = sorted([search_sum(s, i), target(s)], key=lambda value: value.value)
-    met = high.value - low.value < 5e-7
-    sentence = (
-        "It is 0 because the sum has met its target."
-        if met
-        else "The sum still misses its target by this much."
-    )
+    sentence = "The sum still misses its target by this much."
+    if high.value - low.value < SHOWS_AS_ZERO:
+        sentence = "It is 0 because the sum has met its target."
     return Derivation(sentence, high - low, r"\left|\textstyle\sum_j u - \log_2 k\right|")
 
 
@@ -168,27 +164,24 @@ def knn(s: Snapshot, i: int, j: int) -> Derivation:
 def gaussian(s: Snapshot, i: int, j: int) -> Derivation:
     worked = exp(-(distance(s, i, j) ** 2 / (2 * setting(s, "bandwidth") ** 2)))
     sentence = "Here every point uses the same bandwidth h, whether it is in a crowd or alone."
-    if rival_row(s, i, "gaussian")[j] < 5e-7:
+    if rival_row(s, i, "gaussian")[j] < SHOWS_AS_ZERO:
         sentence = f"It is 0 because {s.ids[j]} lies many bandwidths from {s.ids[i]}."
-    return ITSELF if i == j else Derivation(sentence, worked, r"\exp\left(-\frac{d^2}{2h^2}\right)")
+    return NOT_ITS_OWN if i == j else Derivation(sentence, worked, r"\exp\left(-\frac{d^2}{2h^2}\right)")
 
 
 @quantity("t-SNE({}→{})", lambda s, i, j: rival_row(s, i, "tsne")[j], "rival")
 def tsne(s: Snapshot, i: int, j: int) -> Derivation:
     sentence = f"t-SNE fits a bell curve around {s.ids[i]} to the perplexity, and makes the row sum to 1."
-    if rival_row(s, i, "tsne")[j] < 5e-7:
+    if rival_row(s, i, "tsne")[j] < SHOWS_AS_ZERO:
         sentence = f"It is 0 because nearer points take up all of {s.ids[i]}'s row, which sums to 1."
     formula = r"p = \frac{\exp(-\beta d_j^2)}{\sum_l \exp(-\beta d_l^2)}"
-    return (
-        ITSELF
-        if i == j
-        else Derivation(sentence, None, formula, [distance(s, i, j), setting(s, "perplexity")])
-    )
+    see = [distance(s, i, j), setting(s, "perplexity")]
+    return NOT_ITS_OWN if i == j else Derivation(sentence, None, formula, see)
 
 
 def _rival_sum(s: Snapshot, i: int, name: str, sentence: str) -> Derivation:
     weights, part = rival_row(s, i, name), {"knn": knn, "gaussian": gaussian, "tsne": tsne}[name]
-    if weights.sum() < 5e-7:
+    if weights.sum() < SHOWS_AS_ZERO:
         sentence = f"It is 0 because no point lies within reach of {s.ids[i]}."
     return Derivation(sentence, long_sum(lambda j: part(s, i, j), weights, s.row(i).others))
 

@@ -8,14 +8,12 @@ from umap_lab.core.types import Floats, dense
 from umap_lab.lab.colors import color_score
 from umap_lab.lab.expressions import Call, Value, smallest, total
 from umap_lab.lab.needs import VARIANCES
-from umap_lab.lab.quantities.groups import A_GROUP, count, others_name
+from umap_lab.lab.quantities.groups import A_GROUP, others_name
 from umap_lab.lab.quantities.layout import map_rank
-from umap_lab.lab.quantities.registry import Derivation, given, quantity
+from umap_lab.lab.quantities.registry import MOST_SEEN, Derivation, count, given, quantity
 from umap_lab.lab.quantities.source import point_count
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.survey import everyone, group, judged, kept_shares, refits, true_neighbors
-
-MOST_SEEN = 3  # examples on a card
 
 
 def _kept(s: Snapshot, i: int) -> int:

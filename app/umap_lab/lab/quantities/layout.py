@@ -1,4 +1,4 @@
-"""From the graph to the map: positions, memberships, loss and forces."""
+"""From the graph to the map: positions, memberships and loss."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,15 @@ from umap_lab.core.types import Floats, dense
 from umap_lab.lab.expressions import Call, Expression, Ref, Value, ln, root, total
 from umap_lab.lab.needs import ALL_PAIRS, FEATURES, FRAMES, FULL_PAIR, PCA, TSNE, UMAP
 from umap_lab.lab.quantities.graph import w
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting, term
+from umap_lab.lab.quantities.registry import (
+    SHOWS_AS_ZERO,
+    Derivation,
+    given,
+    long_sum,
+    quantity,
+    setting,
+    term,
+)
 from umap_lab.lab.quantities.source import feature_mean, used_feature
 from umap_lab.lab.runs import Visit
 from umap_lab.lab.settings import Role
@@ -21,7 +29,6 @@ MEMBERSHIP = r"q = \frac{1}{1 + a \cdot (D^2)^b}"
 PAIR_LOSS = r"w \ln\frac{w}{q} + (1 - w) \ln\frac{1 - w}{1 - q}"
 ITSELF = Derivation("It is 0 because a point forms no pair with itself.")
 MISMATCH = "The loss says how badly the map's q misses the graph's w, so lower is better."
-SHOWS_AS_ZERO = 5e-7
 
 
 def softened(apart: Value) -> Expression:
@@ -33,11 +40,20 @@ def odds(s: Snapshot, apart: Value) -> Expression:
     return a(s) * softened(apart) ** b(s)
 
 
-def divergence(weight: Value, membership: Value, against: Expression) -> Expression:
-    """The pair loss, without the halves that are 0. Where q rounds to 1, the odds stand in for 1 − q."""
+def attractive_half(weight: Value, membership: Value) -> Expression:
+    return weight * ln(weight / membership)
+
+
+def repulsive_half(weight: Value, membership: Value, against: Expression) -> Expression:
+    """Where q rounds to 1, the odds `against` it stand in for 1 − q."""
     rest = 1 - membership if membership.value < 1 - 1e-5 else against * membership
-    pull = [weight * ln(weight / membership)] if weight.value > 0 else []
-    push = [(1 - weight) * ln((1 - weight) / rest)] if weight.value < 1 else []
+    return (1 - weight) * ln((1 - weight) / rest)
+
+
+def divergence(weight: Value, membership: Value, against: Expression) -> Expression:
+    """The pair loss, without the halves that are 0."""
+    pull = [attractive_half(weight, membership)] if weight.value > 0 else []
+    push = [repulsive_half(weight, membership, against)] if weight.value < 1 else []
     return total(pull + push)
 
 
@@ -85,9 +101,7 @@ def _visit_words(s: Snapshot, i: int, visit: Visit) -> str:
     return f"{s.ids[i]} stayed where it was, because this iteration moved only {pushed} and {other}."
 
 
-def _coordinate(
-    s: Snapshot, i: int, axis: int, own: Callable[..., Value], net: Callable[..., Value]
-) -> Derivation:
+def _coordinate(s: Snapshot, i: int, axis: int, own: Callable[..., Value]) -> Derivation:
     settings, step = s.settings, s.settings.method.iterations
     if not FRAMES(settings):
         return _unfitted(s, i, axis)
@@ -109,23 +123,25 @@ def _coordinate(
             f"For {step} iterations, {s.ids[i]} was pulled along its edges and pushed by random points.",
             see=[*(w(s, i, j) for j in s.row(i).kept[:3]), setting(s, "seed")],
         )
-    moved = own(s, i, step=step - 1) + rate(s) * net(s, i, step=step - 1)
+    net_force = term(s, Ref(f"net_force_{'xy'[axis]}", (i,), step - 1))
+    rate = term(s, Ref("rate"))
+    moved = own(s, i, step=step - 1) + rate * net_force
     centre = s.run.maps[step - 1][:, axis].mean()
     return Derivation(
         f"Iteration {step} moved {s.ids[i]} a little way along the net force on it.",
-        moved - given(centre, "mean") if abs(centre) > 1e-12 and rate(s).value else moved,
+        moved - given(centre, "mean") if abs(centre) > 1e-12 and rate.value else moved,
         r"\text{before} + \text{rate} \cdot \text{force}",
     )
 
 
 @quantity("x({})", lambda s, i: s.positions[i, 0], "map")
 def x(s: Snapshot, i: int) -> Derivation:
-    return _coordinate(s, i, 0, x, net_force_x)
+    return _coordinate(s, i, 0, x)
 
 
 @quantity("y({})", lambda s, i: s.positions[i, 1], "map")
 def y(s: Snapshot, i: int) -> Derivation:
-    return _coordinate(s, i, 1, y, net_force_y)
+    return _coordinate(s, i, 1, y)
 
 
 @quantity("D({}, {})", lambda s, i, j: s.row(i).map_distance[j], "map")
@@ -193,88 +209,6 @@ def loss(s: Snapshot) -> Derivation:
         f"{MISMATCH} Adding it up point by point counts each pair twice, so we halve the sum.",
         0.5 * long_sum(lambda i: point_loss(s, i), shares),
         formula,
-    )
-
-
-@quantity("Tension({}, {})", lambda s, i, j: s.row(i).tension[j], "curve", needs=(UMAP,))
-def tension(s: Snapshot, i: int, j: int) -> Derivation:
-    if i == j:
-        return ITSELF
-    value = s.row(i).tension[j]
-    if abs(value) < SHOWS_AS_ZERO:
-        sentence = "It is 0 because q is so near w that this pair is at rest."
-    else:
-        sentence = (
-            "The two are farther apart than their weight asks for, so they pull each other closer."
-            if value > 0
-            else "The two are closer than their weight asks for, so they push each other away."
-        )
-    worked = 2 * b(s) * (w(s, i, j) - q(s, i, j)) / softened(map_distance(s, i, j))
-    return Derivation(sentence, worked, r"t = \frac{2b\,(w - q)}{D^2}")
-
-
-def _force(s: Snapshot, i: int, j: int, axis: Callable[..., Value]) -> Derivation:
-    if i == j:
-        return ITSELF
-    pulled = tension(s, i, j)
-    worked = pulled * (axis(s, j) - axis(s, i))
-    sentence = (
-        f"{s.ids[j]} {'pulls' if pulled.value > 0 else 'pushes'} {s.ids[i]} along the line between them."
-    )
-    if abs(worked.evaluate()) < SHOWS_AS_ZERO:
-        sentence = "It is 0 because the pair is at rest, or level along this axis."
-    return Derivation(sentence, worked, r"t \cdot (\text{its place} - \text{mine})")
-
-
-@quantity("Force x of {1} on {0}", lambda s, i, j: s.row(i).force[j, 0], "forces", needs=(UMAP,))
-def force_x(s: Snapshot, i: int, j: int) -> Derivation:
-    return _force(s, i, j, x)
-
-
-@quantity("Force y of {1} on {0}", lambda s, i, j: s.row(i).force[j, 1], "forces", needs=(UMAP,))
-def force_y(s: Snapshot, i: int, j: int) -> Derivation:
-    return _force(s, i, j, y)
-
-
-def _net_force(s: Snapshot, i: int, axis: int, force: Callable[..., Value]) -> Derivation:
-    forces = s.row(i).force[:, axis]
-    return Derivation(
-        f"Add up all pulls and pushes on {s.ids[i]}. Moving it this way lowers the loss fastest."
-        if abs(forces.sum()) >= SHOWS_AS_ZERO
-        else f"It is 0 because the pulls and pushes on {s.ids[i]} cancel.",
-        long_sum(lambda j: force(s, i, j), forces, s.row(i).others),
-        r"-\nabla_i = \sum_j \text{force}_{ij}",
-    )
-
-
-@quantity("Net force x on {}", lambda s, i: s.row(i).force[:, 0].sum(), "forces", needs=(UMAP,))
-def net_force_x(s: Snapshot, i: int) -> Derivation:
-    return _net_force(s, i, 0, force_x)
-
-
-@quantity("Net force y on {}", lambda s, i: s.row(i).force[:, 1].sum(), "forces", needs=(UMAP,))
-def net_force_y(s: Snapshot, i: int) -> Derivation:
-    return _net_force(s, i, 1, force_y)
-
-
-@quantity(
-    "Rate",
-    lambda s: s.run.rates[s.frame] if FULL_PAIR(s.settings) else 0,
-    "loss",
-    decimals=None,
-    needs=(UMAP,),
-)
-def rate(s: Snapshot) -> Derivation:
-    if not FULL_PAIR(s.settings) or not s.frame:
-        return Derivation("It is 0 because no line search led to this map.")
-    losses = [loss(s, step=s.frame - 1), loss(s)]
-    if not (taken := rate(s).value):
-        return Derivation("It is 0 because every rate tried raised the loss, so the map stayed.", see=losses)
-    return Derivation(
-        "The rate says how far the points move. It starts at 1, and is halved until the loss does not rise.",
-        Value(0.5, "0.5") ** round(-np.log2(taken)),
-        r"\left(\tfrac{1}{2}\right)^{\text{halvings}}",
-        losses,
     )
 
 

@@ -26,14 +26,15 @@ def once_placed(
 ) -> Callable[[Callable[..., Derivation]], Callable[..., Value]]:
     """Define a quantity that is 0 until there are new points."""
 
+    def value_or_zero(s: Snapshot, *about: int) -> Any:
+        return value(s, *about) if s.placement else 0
+
     def register(derivation: Callable[..., Derivation]) -> Callable[..., Value]:
         @wraps(derivation)
         def derive(s: Snapshot, *about: int) -> Derivation:
             return derivation(s, *about) if s.placement else NO_NEW_POINTS
 
-        return quantity(label, lambda s, *about: value(s, *about) if s.placement else 0, picture, decimals)(
-            derive
-        )
+        return quantity(label, value_or_zero, picture, decimals)(derive)
 
     return register
 

@@ -21,6 +21,8 @@ from umap_lab.lab.snapshot import Snapshot
 # A derivation's parameter names say what it is about.
 KINDS = {"i": "point", "j": "point", "f": "feature", "c": "class", "e": "class", "g": "measured"}
 MOST_PARTS = 6  # of a long sum are written out
+MOST_SEEN = 3  # examples on a card
+SHOWS_AS_ZERO = 5e-7  # A card has six decimals.
 
 
 @dataclass(frozen=True)
@@ -107,28 +109,26 @@ def derive(snapshot: Snapshot, ref: Ref) -> Derivation:
 def resolve(snapshot: Snapshot, text: str) -> Ref:
     """Read a name as lesson files write it: `loss`, `rho(P1)` or `w(P1, P3)`."""
     match = re.fullmatch(r"\s*(\w+)\s*(?:\((.*)\))?\s*", text)
-    if not match or match[1] not in QUANTITIES:
-        close = difflib.get_close_matches(match[1] if match else text, [*QUANTITIES, *WHOLES], n=1)
-        raise InputError(
-            f"Unknown quantity {quoted(text)}." + (f" Did you mean {close[0]}?" if close else "")
-        )
-    if need := unmet(QUANTITIES[match[1]].needs, snapshot.settings):
+    name, inside = match.groups() if match else (text, "")
+    if name not in QUANTITIES:
+        close = difflib.get_close_matches(name, [*QUANTITIES, *WHOLES], n=1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise InputError(f"Unknown quantity {quoted(text)}.{hint}")
+    entry = QUANTITIES[name]
+    if need := unmet(entry.needs, snapshot.settings):
         raise InputError(f"{quoted(text)} needs {need.words}.")
-    kinds, given = (
-        QUANTITIES[match[1]].kinds,
-        [name.strip() for name in match[2].split(",")] if match[2] else [],
-    )
-    if len(given) != len(kinds):
-        form = f"{match[1]}({', '.join(kinds)})".removesuffix("()")
+    arguments = [argument.strip() for argument in inside.split(",")] if inside else []
+    if len(arguments) != len(entry.kinds):
+        form = f"{name}({', '.join(entry.kinds)})".removesuffix("()")
         raise InputError(f"{quoted(text)} should be written {form}.")
-    for kind, name in zip(kinds, given, strict=True):
-        if name not in names_of(snapshot, kind):
-            raise InputError(
-                f"{snapshot.dataset.label} has no {kind} {quoted(name)}, as {quoted(text)} needs."
-            )
-    return Ref(
-        match[1], tuple(names_of(snapshot, kind).index(n) for kind, n in zip(kinds, given, strict=True))
-    )
+    places = []
+    for kind, argument in zip(entry.kinds, arguments, strict=True):
+        known = names_of(snapshot, kind)
+        if argument not in known:
+            label = snapshot.dataset.label
+            raise InputError(f"{label} has no {kind} {quoted(argument)}, as {quoted(text)} needs.")
+        places.append(known.index(argument))
+    return Ref(name, tuple(places))
 
 
 def exists(snapshot: Snapshot, ref: Ref) -> bool:
@@ -148,9 +148,15 @@ def given(value: float, label: str = "") -> Value:
     return Value(float(value), visible(float(value)), label)
 
 
-def few_listed(words: Sequence[str], count: int) -> str:
-    """Like `listed`, for the first few of `count` things."""
-    return listed([*words, f"{count - len(words):,} more"] if count > len(words) else words, len(words) + 1)
+def count(number: float, label: str = "") -> Value:
+    """The same, for a whole number."""
+    return Value(float(number), f"{number:,.0f}", label)
+
+
+def few_listed(words: Sequence[str], among: int) -> str:
+    """Like `listed`, for the first few among so many things."""
+    more = [f"{among - len(words):,} more"] if among > len(words) else []
+    return listed([*words, *more], len(words) + 1)
 
 
 def points_listed(s: Snapshot, rows: Indices, most: int = 8) -> str:

@@ -8,8 +8,8 @@ from umap_lab.core import tsne
 from umap_lab.core.types import Floats
 from umap_lab.lab.expressions import Call, Equation, Expression, Operand, Unknown, Value, exp, ln
 from umap_lab.lab.needs import EXACT_TSNE, TSNE
-from umap_lab.lab.quantities.layout import ITSELF, SHOWS_AS_ZERO, map_distance, x, y
-from umap_lab.lab.quantities.registry import Derivation, given, long_sum, quantity, setting
+from umap_lab.lab.quantities.layout import ITSELF, map_distance, x, y
+from umap_lab.lab.quantities.registry import SHOWS_AS_ZERO, Derivation, given, long_sum, quantity, setting
 from umap_lab.lab.quantities.source import distance, point_count
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot

@@ -1,6 +1,6 @@
 """What differs between the current run and another."""
 
-from umap_lab.data.notation import listed
+from umap_lab.data.notation import counted, listed
 from umap_lab.lab.changes import GraphChanges, graph_changes, map_changes
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.needs import FEW_POINTS
@@ -44,7 +44,7 @@ def _weights(scene: Scene, found: GraphChanges, caption: str) -> Part:
     cells = (
         [f"{first}, {second}", scene.fixed(was), now(first, second)] for first, second, was in found.weights
     )
-    count = "1 weight changed" if found.changed_pairs == 1 else f"{found.changed_pairs:,} weights changed"
+    count = f"{counted(found.changed_pairs, 'weight')} changed"
     return table(count, [count, f"{caption} w", "w now"], cells)
 
 
@@ -52,7 +52,8 @@ def _weights(scene: Scene, found: GraphChanges, caption: str) -> Part:
 def changes(scene: Scene) -> Part:
     s, (caption, other) = scene.snapshot, next(iter(scene.others.items()))
     few = FEW_POINTS(s.settings) or FEW_POINTS(other.settings)
-    names = summaries(s, summaries(other, COUNTS if few else COUNTS + SCORES))
+    wanted = COUNTS if few else COUNTS + SCORES
+    names = summaries(s, summaries(other, wanted))  # Those that both maps have
     summary = table(
         "Summaries",
         ["Summary", caption, "Now"],

@@ -1,4 +1,4 @@
-"""The views of the fit: its summaries, its forces, its line search, its scores and its new points."""
+"""The views of the fit: its summaries, its forces, its line search and its scores."""
 
 from umap_lab.figures import curves
 from umap_lab.figures.forces import tip_to_tail
@@ -55,16 +55,14 @@ def line_search(scene: Scene) -> Part:
     if not s.line_search:
         return empty("No step has been taken yet. Raise Iterations to see how one is chosen.")
     before, taken = s.at_step(s.frame - 1).loss, look_up(s, Ref("rate"))[1]
-    cells = (
-        [
-            str(n + 1),
-            scene.number("rate") if rate == taken else f"1/{2**n:,}" if n else "1",
-            scene.number("loss") if rate == taken else scene.fixed(loss),
-            f"{loss - before:+.2e}".replace("-", "−"),
-            "taken" if rate == taken else "too far",
-        ]
-        for n, (rate, loss) in enumerate(s.line_search)
-    )
+    cells = []
+    for halvings, (rate, loss) in enumerate(s.line_search):
+        trial, change = str(halvings + 1), f"{loss - before:+.2e}".replace("-", "−")
+        if rate == taken:
+            cells.append([trial, scene.number("rate"), scene.number("loss"), change, "taken"])
+        else:
+            fraction = f"1/{2**halvings:,}" if halvings else "1"
+            cells.append([trial, fraction, scene.fixed(loss), change, "too far"])
     words = (
         f"Iteration {s.frame} starts at loss {scene.fixed(before)}, "
         "and halves the rate until the loss does not rise."

@@ -75,9 +75,8 @@ def tower(scene: Scene) -> Part:
 @view("Weights by distance", _of_the_point, gives_away=("rho", "u", "trial_u"))
 def decay(scene: Scene) -> Part:
     row = scene.snapshot.row(scene.snapshot.inspected)
-    marked = (
-        scene.marked[1] if len(scene.marked) == 2 and scene.marked[0] == row.i != scene.marked[1] else None
-    )
+    is_its_pair = len(scene.marked) == 2 and scene.marked[0] == row.i and scene.marked[1] != row.i
+    marked = scene.marked[1] if is_its_pair else None
     return plot("decay", curves.decay_curve(row, row.trial_sigma, marked))
 
 
@@ -105,11 +104,9 @@ def calibration(scene: Scene) -> Part:
 def row_steps(scene: Scene) -> Part:
     """The directed weight, one operation to a column, at the learner's σ if there is one."""
     s, i = scene.snapshot, scene.snapshot.inspected
-    width, weight, total = (
-        ("sigma", "u", "row_sum")
-        if s.settings.scratch.sigma is None
-        else ("trial_sigma", "trial_u", "trial_sum")
-    )
+    width, weight, total = "sigma", "u", "row_sum"
+    if s.settings.scratch.sigma is not None:
+        width, weight, total = "trial_sigma", "trial_u", "trial_sum"
     cells: list[list[str]] = [
         [
             scene.picker(j),
@@ -150,17 +147,17 @@ def search(scene: Scene) -> Part:
     def verdict(row_sum: float) -> str:
         if row.floored:
             return "on the floor"
-        return "found" if row_sum == row.search[-1][1] else "too small" if row_sum < target else "too large"
+        if row_sum == row.search[-1][1]:
+            return "found"
+        return "too small" if row_sum < target else "too large"
 
     def left_open(trials: int) -> str:
+        if row.floored:
+            return ""
         low, high = bracket(s, row.i, trials)
-        return (
-            ""
-            if row.floored
-            else f"{scene.fixed(low)} to {scene.fixed(high)}"
-            if high < math.inf
-            else f"above {scene.fixed(low)}"
-        )
+        if math.isinf(high):
+            return f"above {scene.fixed(low)}"
+        return f"{scene.fixed(low)} to {scene.fixed(high)}"
 
     cells = [
         [str(n), scene.fixed(sigma), scene.fixed(row_sum), verdict(row_sum), WRAPS.format(left_open(n))]
