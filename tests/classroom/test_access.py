@@ -31,6 +31,7 @@ ACTIONS = {
     "sign_out": {},
     "send_to_class": {},
     "mirror": {"on": True},
+    "aim": {"aims": {}},
     "stop_mirroring": {},
     "show_note": {"student": 1, "attempt": 1, "on": True},
 }

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -13,6 +15,7 @@ import psutil
 import pytest
 import segno
 
+from classroom.pages import COURSE
 from classroom.school import NAME, School, exported, rows_of, sees
 from protocol import Client, in_a_loop
 from serving import COMMAND, Server
@@ -101,6 +104,30 @@ def test_a_mistake_gets_one_line_and_touches_no_file(tmp_path, monkeypatch, caps
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [FORMAT_1.read_bytes()]
+
+
+def test_exported_answers_follow_a_split_lesson_with_or_without_a_gradebook(tmp_path):
+    store, answers = shutil.copy(FORMAT_1, tmp_path), tmp_path / "a.csv"
+    step = next(iter(COURSE["finish-the-graph"].experiments))
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("UPDATE answers SET lesson = 'build-the-graph', step = ? WHERE vote = 1", [step])
+    for more in ([], ["--gradebook", tmp_path / "points.csv"]):
+        assert run("export", NAME, "--store", store, "-o", answers, *more) == 0
+        (row,) = (row for row in rows_of(answers.read_text(encoding="utf-8")) if row["vote"])
+        assert row["lesson"] == "finish-the-graph"
+
+
+def test_a_lost_lesson_is_named_and_a_broken_one_stops_only_the_gradebook(tmp_path, capsys):
+    store = shutil.copy(FORMAT_1.with_name("format-2.sqlite"), tmp_path)
+    words = ["export", NAME, "--store", store]
+    assert run(*words, "--gradebook", tmp_path / "points.csv") == 0
+    assert "“own”, but its lesson file is gone" in capsys.readouterr().out
+    (tmp_path / "own.toml").write_text("title = ")
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("UPDATE classes SET lessons = ?", [str(tmp_path)])
+    assert run(*words, "--gradebook", tmp_path / "points.csv") == 2
+    assert run(*words, "-o", tmp_path / "a.csv") == 0
+    assert len(rows_of((tmp_path / "a.csv").read_text(encoding="utf-8"))) == 7
 
 
 @in_a_loop

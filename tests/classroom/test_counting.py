@@ -14,7 +14,7 @@ import pytest
 from classroom.school import rows_of
 from umap_lab.classroom import export, summaries
 from umap_lab.classroom.questions import Option, Question
-from umap_lab.classroom.records import Answer
+from umap_lab.classroom.records import Answer, Student
 from umap_lab.classroom.room import Room
 from umap_lab.classroom.schema import VERSION
 from umap_lab.classroom.store import Store
@@ -154,3 +154,14 @@ def test_a_store_can_be_read_when_its_disk_takes_no_byte(room, tmp_path, state):
         "print(Store(pathlib.Path(sys.argv[1])).students(1)[0].answers[0].choice)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "yes\n"
+
+
+def test_a_student_who_changes_their_vote_endlessly_costs_the_teachers_page_little():
+    student = Student(1, "Ana")
+    for attempt in range(1, 20_001):
+        student.add(
+            Answer("l", "s", "prediction", "?", "no", "No", False, vote=1 + attempt % 2, attempt=attempt)
+        )
+    began = time.process_time()
+    assert [answer.attempt for answer in student.counted("l", "s", "prediction")] == [19_999, 20_000]
+    assert time.process_time() - began < 1  # Comparing each vote with every other takes ten times as long.

@@ -16,7 +16,8 @@ from classroom.pages import COURSE, RIGHT_PREDICTION, Classroom, uploaded
 from classroom.school import LESSON, School, exported, reload, sees
 from protocol import in_a_loop
 from umap_lab.classroom.room import NOT_SAVED
-from umap_lab.classroom.store import Store, StoreError
+from umap_lab.classroom.store import Store
+from umap_lab.classroom.store_file import StoreError
 from umap_lab.core.types import InputError
 from umap_lab.teaching.course import load_lesson
 from umap_lab.teaching.prose import phrase
@@ -138,7 +139,7 @@ def test_a_class_outlasts_the_loss_of_the_lesson_that_it_was_held_in(classroom):
     classroom.restart()
     assert "Experiment 1" in classroom.open(ana.look().address, ana.stored).text("guide")
     (teacher := classroom.teacher()).do("open_student", student=1)
-    assert "Self-paced" in teacher.text() and "fitting · prediction" in teacher.text()
+    assert "Self-paced" in teacher.text() and "<b>fitting</b>" in teacher.html()
 
 
 def test_a_file_of_format_1_opens(tmp_path):

@@ -6,7 +6,7 @@ from markupsafe import escape
 from classroom.pages import COURSE, RIGHT_EXPLANATION, WRONG_PREDICTION, Classroom
 from umap_lab.classroom import limits, room
 from umap_lab.classroom.codes import spaced
-from umap_lab.classroom.limits import LONGEST_NAME
+from umap_lab.classroom.names import LONGEST_NAME
 from umap_lab.classroom.pacing import stages_of
 from umap_lab.core.types import InputError
 

@@ -110,7 +110,7 @@ def test_given_up_exercises_are_tried_and_a_hinted_one_is_no_first_try(classroom
     page.do("hint")
     page.do("answer", value=exercise.written(exercise.answer))
     (teacher := classroom.teacher()).do("view", page="practice")
-    assert "Tried First try Solved Now Ana 3 0 1" in teacher.text()
+    assert "Tried First try Solved Status Ana 3 0 1" in teacher.text()
 
 
 def test_a_held_vote_locks_everything_that_could_show_the_outcome(classroom):
@@ -151,14 +151,14 @@ def test_vote_discuss_vote_again_and_reveal(classroom):
     for page in (ana, ana, ben):
         page.vote(choice=RIGHT_PREDICTION)
     spread = counts(teacher, "prediction")
-    assert (spread[WRONG_PREDICTION], spread[RIGHT_PREDICTION]) == ([1, 1, 0], [1, 1, 2])
+    assert (spread[WRONG_PREDICTION], spread[RIGHT_PREDICTION]) == ([1, 0], [1, 2])
     teacher.do("advance", stage="try")
     assert "Still to do" in ana.text("guide")
     assert not any(
         re.search('✓|class="right"', frame.regions.get("guide", "")) for frame in [*wall.frames, wall.look()]
     )
     teacher.do("advance", stage="revealed")
-    assert "✓ Right was 1 2" in wall.text("guide")
+    assert "✓ Right 2 (was 1)" in wall.text("guide")
     assert ["reveals" in page.text("guide") for page in (ana, silent)] == [True, False]
     with pytest.raises(InputError, match="together"):
         ana.do("go", step="fitting")

@@ -197,6 +197,8 @@ def test_files_of_format_1_are_graded(tmp_path):
         (["grade", "week.json", "in"], "holds no hand-in"),
         (["grade", HERE / "hand-in-1.json", "in"], "Name the assignment first"),
         (["grade", "week.json", "in", "--roster", "new"], "in use"),
+        (["grade", "week.json", "in", "--column", "Week 3"], "with --roster"),
+        (["worksheet", "--seed", "a", "--id", "SIS"], "with --roster"),
     ],
 )
 def test_a_mistake_names_its_cause_and_writes_nothing(week, capsys, words, cause):

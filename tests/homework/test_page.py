@@ -8,7 +8,7 @@ import pytest
 from classroom.pages import COURSE, Page
 from homework.making import as_sent, assigned, rows_in, run
 from umap_lab.core.types import InputError
-from umap_lab.homework import work
+from umap_lab.homework import marking, work
 from umap_lab.pages.site import Site
 
 HERE = Path(__file__).parent
@@ -119,6 +119,15 @@ def test_a_corrected_id_keeps_the_lessons_and_gets_its_own_exercises():
     page.do("correct_name")
     assert "1 of 8 points" in begun("a1", page).text()
     assert json.loads(handed_in(page))["student_id"] == "a1"
+
+
+def test_a_new_answer_has_no_earlier_one_judged_again(monkeypatch):
+    page, judged = begun(), []
+    page.do("open_part", part="practice")
+    solve(page)
+    monkeypatch.setattr(marking, "exercise_answer", lambda *question: judged.append(question))
+    forecast(page)
+    assert page.visitor.work.points == 2 and judged == []
 
 
 def test_a_hand_in_stays_small(monkeypatch):

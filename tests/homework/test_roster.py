@@ -44,7 +44,9 @@ def test_canvas_is_filled_in_its_own_column_and_on_its_own_scale():
 
 
 def test_an_assignment_that_canvas_lacks_gets_a_new_column():
-    rows = table(filled(read_roster(CANVAS), gradebook("=Week 4", _00456=2)).content)
+    copy = filled(read_roster(CANVAS), gradebook("=Week 4", _00456=2))
+    rows = table(copy.content)
+    assert "one is added" in copy.remarks[0]
     assert [row[:-1] for row in rows] == table(CANVAS.read_bytes())
     assert [row[-1] for row in rows] == ["'=Week 4", "", "8", "", "2", "", ""]
 
@@ -58,6 +60,17 @@ def test_a_copy_keeps_the_mark_the_separator_and_the_line_ends(tmp_path):
     text = "\ufeffFull name;ID number;Grade;Maximum Grade\r\nZoë;1;;10,00\r\n=Ben;2;-;10,00\r\n"
     copy = filled(roster_of(tmp_path, text), gradebook(_1=3))
     assert copy.content.decode() == text.replace(";1;;", ";1;3,75;")
+
+
+def test_a_heading_is_found_however_its_characters_are_composed(tmp_path):
+    roster = roster_of(tmp_path, "Name,ID,U\u0308bung 3 \uff08502\uff09\nAna,1,\n")
+    assert table(filled(roster, gradebook("Übung 3", _1=3)).content)[1] == ["Ana", "1", "3"]
+
+
+def test_a_maximum_that_is_no_number_is_not_guessed(tmp_path):
+    roster = roster_of(tmp_path, CANVAS.read_bytes().replace(b"20.00", b"about 20"))
+    with pytest.raises(InputError, match="“about 20” as the maximum of “Week 3"):
+        filled(roster, gradebook(_123=8))
 
 
 def test_an_id_that_two_rows_share_fills_neither(tmp_path):

@@ -37,6 +37,7 @@ async def test_format_1_opens_and_asks_before_it_replaces_other_work(server):
         ({"format": 2, "entries": None}, "newer UMAP Lab"),
         ({"entries": {"lesson:eight-points": "{"}}, "“eight-points” cannot be read"),
         ({"entries": {"practice": "[]"}}, "“practice” cannot be read"),
+        ({"entries": {f"lesson:{number}": "" for number in range(50_000)}}, "over 200 pages"),
     ],
 )
 @in_a_loop

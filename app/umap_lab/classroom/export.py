@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from umap_lab.classroom.gradebook import Gradebook, LessonPart, gradebook_of
-from umap_lab.classroom.limits import id_key
+from umap_lab.classroom.names import id_key
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.classroom.summaries import common_slips, tally
 from umap_lab.core.types import InputError

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
-from umap_lab.classroom.gradebook import Gradebook
+from umap_lab.classroom.gradebook import Gradebook, Row
 from umap_lab.classroom.roster import POINTS_POSSIBLE, Roster
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted, read_number, short
@@ -25,29 +26,26 @@ def filled(roster: Roster, gradebook: Gradebook, heading: str | None = None) -> 
     """A student with no work keeps the cell that they had."""
     rows = [list(cells) for cells in roster.rows]
     column = _column_for(roster, gradebook.title, heading)
-    maximum = None if column is None else _maximum_of(roster, column)
     if column is None:
-        column = len(roster.headings)
+        column, maximum = len(roster.headings), float(gradebook.maximum)
         _add_column(roster, rows, gradebook)
-    remarks = [f"The points are in the column {quoted(rows[roster.header][column])}."]
-    if maximum is None or maximum == gradebook.maximum:
-        maximum = gradebook.maximum
-        remarks.append(f"They are out of {maximum}.")
+        remarks = [f"The roster had no column for {quoted(gradebook.title)}, so one is added for the points."]
+    else:
+        maximum = _maximum_of(roster, column) or gradebook.maximum
+        remarks = [f"The points are in the column {quoted(roster.headings[column])}."]
+    if maximum == gradebook.maximum:
+        remarks.append(f"They are out of {gradebook.maximum}.")
     else:
         remarks.append(
             f"They are scaled from {gradebook.maximum} to that column's maximum, {short(maximum)}."
         )
 
-    people = roster.find([row.student.school_id for row in gradebook.rows])
-    totals: dict[int, int] = {}
-    for row in gradebook.rows:
-        if person := people.get(row.student.school_id):
-            totals[person.row] = max(row.total, totals.get(person.row, 0))
-        else:
-            who = f"{quoted(row.student.name)}, id {quoted(row.student.school_id)}"
-            remarks.append(
-                f"Not filled in, since the id fits no single row of the roster: {who}, {row.total} points."
-            )
+    totals, strangers = _totals_by_row(roster, gradebook)
+    for row in strangers:
+        who = f"{quoted(row.student.name)}, id {quoted(row.student.school_id)}"
+        remarks.append(
+            f"Not filled in, since the id fits no single row of the roster: {who}, {row.total} points."
+        )
     decimal_mark = "," if roster.separator == ";" else "."
     for number, total in totals.items():
         points = short(round(total * maximum / gradebook.maximum, 2))
@@ -59,11 +57,25 @@ def filled(roster: Roster, gradebook: Gradebook, heading: str | None = None) -> 
     return Filled(roster.written(rows), remarks)
 
 
+def _totals_by_row(roster: Roster, gradebook: Gradebook) -> tuple[dict[int, int], list[Row]]:
+    """The best total for each row of the roster, and the students who have no row."""
+    people = roster.find([row.student.school_id for row in gradebook.rows])
+    totals: dict[int, int] = {}
+    strangers = []
+    for row in gradebook.rows:
+        if person := people.get(row.student.school_id):
+            totals[person.row] = max(row.total, totals.get(person.row, 0))
+        else:
+            strangers.append(row)
+    return totals, strangers
+
+
 def _column_for(roster: Roster, title: str, heading: str | None) -> int | None:
     """None if the assignment has no column yet."""
-    pattern = re.compile(DECORATED.format(title=re.escape(heading or title)), re.IGNORECASE)
+    wanted = re.escape(normalize("NFKC", heading or title))
+    pattern = re.compile(DECORATED.format(title=wanted), re.IGNORECASE)
     headings = [roster.cell(roster.header, column) for column in range(len(roster.headings))]
-    fitting = [column for column, text in enumerate(headings) if pattern.fullmatch(text)]
+    fitting = [column for column, text in enumerate(headings) if pattern.fullmatch(normalize("NFKC", text))]
     if len(fitting) > 1:
         names = listed([quoted(headings[column]) for column in fitting])
         raise InputError(f"The roster has the columns {names}. Choose one with --column.")
@@ -80,10 +92,15 @@ def _maximum_of(roster: Roster, column: int) -> float | None:
     stated = MAXIMUM_IN_HEADING.findall(roster.headings[column])
     stated += [roster.cell(row, column) for row in _rows_of_maxima(roster)]
     stated += [roster.cell(roster.people[0].row, other) for other in roster.columns(MOODLE_WORKSHEET[1:])]
-    try:
-        return (read_number(stated[0], comma="decimal") or None) if stated else None
-    except InputError:
+    if not stated or not stated[0]:
         return None
+    try:
+        return read_number(stated[0], comma="decimal") or None
+    except InputError:
+        raise InputError(
+            f"The roster gives {quoted(stated[0])} as the maximum of {quoted(roster.headings[column])}. "
+            "Put a number there, or choose another column with --column."
+        ) from None
 
 
 def _rows_of_maxima(roster: Roster) -> list[int]:

@@ -27,6 +27,11 @@ class Question:
     truth: str  # The right choice's wording, or the number; any other answer is shown on the pictures.
     on_a_crowd: bool = False  # Whether it is about so many points that their names say nothing
 
+    @property
+    def is_goal(self) -> bool:
+        """Whether it asks for a goal to be reached, so that it has no wrong answers."""
+        return self.form in ("sliders", "drag")
+
 
 def questions_of(lesson: Lesson, place: str) -> dict[Part, Question]:
     """In the order in which they are asked. A step for looking has none."""

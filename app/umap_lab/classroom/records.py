@@ -64,13 +64,16 @@ class Student:
     answers: list[Answer] = field(default_factory=list)
     lock: RLock = field(default_factory=RLock)  # They may have several pages open.
     _by_question: dict[tuple[str, str, Kind], list[Answer]] = field(default_factory=dict)
+    _votes: dict[tuple[str, str, int], Answer] = field(default_factory=dict)  # By lesson, step and round
 
     def add(self, answer: Answer) -> None:
         self._by_question.setdefault((answer.lesson, answer.step, answer.kind), []).append(answer)
         self.answers.append(answer)
+        if answer.vote:
+            self._votes[answer.lesson, answer.step, answer.vote] = answer
 
     def replace_answers(self, answers: list[Answer]) -> None:
-        self.answers, self._by_question = [], {}
+        self.answers, self._by_question, self._votes = [], {}, {}
         for answer in answers:
             self.add(answer)
 
@@ -83,12 +86,12 @@ class Student:
 
     def vote(self, lesson: str, step: str, number: int) -> Answer | None:
         """Their last word in one round of a vote."""
-        return next((a for a in reversed(self.said(lesson, step, "prediction")) if a.vote == number), None)
+        return self._votes.get((lesson, step, number))
 
     def withdrew(self, answer: Answer) -> bool:
         """Whether this was a vote that they changed while the vote was still open."""
-        said = self.said(answer.lesson, answer.step, answer.kind)
-        return answer.vote > 0 and any(a.vote == answer.vote and a.attempt > answer.attempt for a in said)
+        last = self.vote(answer.lesson, answer.step, answer.vote)
+        return last is not None and last.attempt > answer.attempt
 
     def counted(self, lesson: str, step: str, kind: Kind) -> list[Answer]:
         """The answers that show what they thought: not withdrawn, and not given after Reveal."""

@@ -8,10 +8,12 @@ from threading import Lock
 import psutil
 
 from umap_lab.classroom.codes import LETTERS, PERSONAL_CODE, matches, new_code, read_code
-from umap_lab.classroom.limits import MOST_STUDENTS, RateLimit, checked_id, checked_name
+from umap_lab.classroom.limits import MOST_STUDENTS, RateLimit
+from umap_lab.classroom.names import checked_id, checked_name
 from umap_lab.classroom.pacing import Hold, Sent, Stage
 from umap_lab.classroom.records import Answer, Student, Work
-from umap_lab.classroom.store import Store, StoreError
+from umap_lab.classroom.store import Store
+from umap_lab.classroom.store_file import StoreError
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
 
@@ -29,7 +31,7 @@ class Room:
         self.store, self.info = store, store.find_or_add(checked_name(name))
         if _runs_elsewhere(self.info.process):
             raise InputError(f"The class {quoted(name)} is running already, on port {self.info.port}.")
-        store.note_server(self.info.id, self.info.port, _name_of(psutil.Process()))
+        self.served_on(self.info.port)
         self.students = {student.id: student for student in store.students(self.info.id)}
         self.pace = self.info.pace
         self.paced = time.time()  # When the class was opened, or the teacher last moved it

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from propcache import cached_property
 
-from umap_lab.classroom.limits import id_key
+from umap_lab.classroom.names import id_key
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
 

@@ -1,29 +1,20 @@
-"""The SQLite file that holds a teacher's classes."""
+"""Reads and writes a teacher's classes, their students and their answers."""
 
 import secrets
-import sqlite3
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
-from urllib.parse import quote
 
 from platformdirs import user_data_path
-from pydantic import ValidationError
 
 from umap_lab.classroom.codes import CLASS_CODE, new_code
 from umap_lab.classroom.pacing import Pace, Sent
 from umap_lab.classroom.records import Answer, Student, Work
-from umap_lab.classroom.schema import APPLICATION, VERSION, upgrade
+from umap_lab.classroom.store_file import StoreFile
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted
-
-
-class StoreError(InputError):
-    """The file could not be read or written, and nothing in it has changed."""
 
 
 class Class(NamedTuple):
@@ -32,10 +23,15 @@ class Class(NamedTuple):
     code: str  # Lets a student join
     secret: str  # Opens the teacher's page
     projector: str  # Opens the projector's view, and no more
-    pace: Pace
     port: int  # Where it was last served,
     process: str  # by what,
     lessons: str  # and with which folder of the teacher's own lessons
+    pace: Pace
+
+    @property
+    def lessons_folder(self) -> Path | None:
+        """None if the teacher named none, or if it has gone."""
+        return Path(self.lessons) if self.lessons and Path(self.lessons).exists() else None
 
 
 class Saving(NamedTuple):
@@ -49,89 +45,22 @@ def default_path() -> Path:
     return user_data_path("umap-lab", appauthor=False) / "classes.sqlite"
 
 
-def _address(path: Path, writes: bool) -> str:
-    """SQLite makes files beside a store even to read it, unless told not to. A full disk has no room."""
-    path = path.resolve()
-    if writes:
-        options = ""
-    elif not Path(f"{path}-wal").exists():  # Without a log, nobody has the store open.
-        options = "?immutable=1"
-    elif Path(f"{path}-shm").exists():
-        options = "?mode=ro&readonly_shm=1"
-    else:
-        options = "?mode=ro"
-    # Not `as_uri`: SQLite refuses the host that it makes of a Windows network path.
-    return f"file:{quote(str(path))}{options}"
-
-
-def _connect(address: str) -> sqlite3.Connection:
-    return sqlite3.connect(address, isolation_level=None, check_same_thread=False, uri=True)
-
-
-class Store:
-    """Any thread may call any method. A method that writes has committed when it returns.
-
-    Without `create`, it is a copy in memory. Reading then needs no room on the disk and changes no file.
-    """
-
+class Store(StoreFile):
     def __init__(self, path: Path, create: bool = False) -> None:
-        self.path, self._lock = path, Lock()
+        super().__init__(path, create)
         self._waiting: deque[Saving] = deque()
         self._saving = Lock()  # Held by the thread that commits for those who wait
-        if create and not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600)  # It holds names and secrets.
-        if not path.is_file():
-            raise StoreError(f"There is no class store at {path}.")
-        with self._reporting():
-            self._db = _connect(_address(path, writes=True) if create else ":memory:")
-            try:
-                if not create:
-                    with closing(_connect(_address(path, writes=False))) as file:
-                        file.backup(self._db)
-                self._prepare(create)
-            except BaseException:
-                self._db.close()
-                raise
-
-    def _prepare(self, create: bool) -> None:
-        # On macOS, a plain sync stops at the drive's cache.
-        self._db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
-        version = self._pragma("user_version")
-        if create and not self._pragma("schema_version"):
-            self._db.execute("PRAGMA journal_mode = WAL")
-        elif self._pragma("application_id") != APPLICATION:
-            raise StoreError(f"{self.path} is not a class store of UMAP Lab.")
-        elif not 1 <= version <= VERSION:
-            raise StoreError(
-                f"{self.path} has schema version {version}, and this release reads up to {VERSION}. "
-                "Upgrade UMAP Lab."
-            )
-        if version < VERSION:
-            with self._writing() as db:
-                upgrade(db, self._pragma("user_version"))  # Another class may have just done it.
-                self._read_all()  # A damaged store stays as it was.
-
-    def _read_all(self) -> None:
-        for (pace,) in self._db.execute("SELECT pace FROM classes"):
-            Pace.model_validate_json(pace)
-        for (work,) in self._db.execute("SELECT work FROM students"):
-            Work.model_validate_json(work)
-
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
 
     def find(self, name: str) -> Class:
-        with self._lock, self._reporting():
-            classes = {
-                row[1]: Class._make((*row[:5], Pace.model_validate_json(row[5]), *row[6:]))
-                for row in self._db.execute("SELECT * FROM classes")
-            }
-        if name not in classes:
-            held = listed([quoted(other) for other in classes]) or "none"
-            raise InputError(f"There is no class {quoted(name)} in {self.path}. It holds {held}.")
-        return classes[name]
+        with self._reading() as db:
+            columns = "id, name, code, secret, projector, port, process, lessons, pace"
+            if row := db.execute(f"SELECT {columns} FROM classes WHERE name = ?", (name,)).fetchone():
+                *fields, pace = row
+                return Class._make([*fields, Pace.model_validate_json(pace)])
+            others = [quoted(other) for (other,) in db.execute("SELECT name FROM classes ORDER BY id")]
+        raise InputError(
+            f"There is no class {quoted(name)} in {self.path}. It holds {listed(others) or 'none'}."
+        )
 
     def find_or_add(self, name: str) -> Class:
         keys = (new_code(CLASS_CODE), secrets.token_hex(16), secrets.token_hex(8))
@@ -143,8 +72,7 @@ class Store:
         return self.find(name)
 
     def students(self, class_id: int) -> list[Student]:
-        with self._lock, self._reporting(), self._db as db:
-            db.execute("BEGIN")  # Both queries see the same moment.
+        with self._reading() as db:
             columns = "id, name, token, code, seed, school_id, work"
             rows = db.execute(f"SELECT {columns} FROM students WHERE class = ? ORDER BY id", (class_id,))
             students = {
@@ -180,8 +108,8 @@ class Store:
 
     def packed_runs(self, sent: Sent) -> bytes:
         """Empty if none are kept."""
-        with self._lock, self._reporting():
-            row = self._db.execute("SELECT content FROM sent_runs WHERE sent = ?", (sent.id,)).fetchone()
+        with self._reading() as db:
+            row = db.execute("SELECT content FROM sent_runs WHERE sent = ?", (sent.id,)).fetchone()
         return row[0] if row else b""
 
     def add_student(self, class_id: int, name: str, code: str, school_id: str) -> Student:
@@ -237,27 +165,3 @@ class Store:
         with self._writing() as db:
             db.execute(statement, (row,))
         self._empty_log()
-
-    def _empty_log(self) -> None:
-        """The write-ahead log still holds what was deleted. If it cannot be emptied now, closing does it."""
-        with self._lock, suppress(sqlite3.Error):
-            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def _pragma(self, name: str) -> int:
-        return self._db.execute(f"PRAGMA {name}").fetchone()[0]
-
-    @contextmanager
-    def _writing(self, sync: bool = True) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._reporting(), self._db as db:
-            db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise StoreError(f"{self.path}: {error}.") from error
-        except ValidationError as error:
-            raise StoreError(f"{self.path} is damaged: it holds a record that cannot be read.") from error

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -58,21 +59,22 @@ def spread(question: Question, series: Mapping[str, list[Answer]], revealed: boo
 
     counts = {name: Counter(map(key_of, answers)) for name, answers in series.items()}
     given = {key_of(a): Option(a.text, a.right) for answers in series.values() for a in answers}
-    others = [key for key, _ in sum(counts.values(), Counter()).most_common() if key not in options]
+    in_all_series = sum(counts.values(), Counter())
+    others = [key for key, _ in in_all_series.most_common() if key not in options]
     groups = [(option, [key]) for key, option in options.items()]
     groups += [(given[key], [key]) for key in others[:MOST_NUMBERS]]
     if rarer := others[MOST_NUMBERS:]:
         groups.append((Option("Other answers", False), rarer))
-    bars = [
-        Bar(option.text, revealed and option.right, {n: sum(counts[n][key] for key in keys) for n in series})
-        for option, keys in groups
-    ]
+    bars = []
+    for option, keys in groups:
+        in_each_series = {name: sum(counts[name][key] for key in keys) for name in series}
+        bars.append(Bar(option.text, revealed and option.right, in_each_series))
     return Spread(question, {name: len(answers) for name, answers in series.items()}, bars)
 
 
 def _options_of(question: Question, revealed: bool) -> dict[str, Option]:
     """The bars that are always there. Before Reveal, gathering the right answers would point to them."""
-    if question.form in ("sliders", "drag"):
+    if question.is_goal:
         return {RIGHT: Option("Reached the goal", True)}
     if question.form == "lasso" or (question.form == "pick" and question.on_a_crowd):
         if revealed:
@@ -102,7 +104,7 @@ def votes(question: Question, students: Collection[Student], latest: int) -> dic
 
 def _replies(question: Question, students: Iterable[Student]) -> Iterable[list[Answer]]:
     # Reaching a goal is worth as much after Reveal as before.
-    replies = Student.said if question.form in ("sliders", "drag") else Student.counted
+    replies = Student.said if question.is_goal else Student.counted
     return filter(None, (replies(s, question.lesson, question.step, question.kind) for s in students))
 
 
@@ -127,14 +129,10 @@ def common_slips(students: Iterable[Student]) -> list[CommonSlip]:
 def why_stuck(student: Student, now: float, paced: float) -> str:
     """Why a student may need help; empty if nothing says so. Time before `paced` does not count."""
     spot = student.work.spot
-    if spot.phase == "explain":
-        wrong = _wrong_run(student.said(spot.page, spot.step, "explanation"))
-        if wrong >= STUCK_EXPLANATIONS:
-            return f"{wrong} wrong explanations"
-    if (
-        spot.phase == "try"
-        and (wrong := _wrong_run(student.said(spot.page, spot.step, "attempt"))) >= STUCK_TRIES
-    ):
+    here = partial(student.said, spot.page, spot.step)
+    if spot.phase == "explain" and (wrong := _wrong_run(here("explanation"))) >= STUCK_EXPLANATIONS:
+        return f"{wrong} wrong explanations"
+    if spot.phase == "try" and (wrong := _wrong_run(here("attempt"))) >= STUCK_TRIES:
         return f"{wrong} wrong tries"
     if spot.phase == "solve" and (wrong := _wrong_run(student.answers)) >= STUCK_TRIES:
         return f"{wrong} wrong in a row"

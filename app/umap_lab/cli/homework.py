@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from umap_lab.cli.arguments import Parser, command
-from umap_lab.cli.classroom import add_gradebook_options, check_outputs, write_gradebook
+from umap_lab.cli.gradebook import add_gradebook_options, roster_in, write_gradebook
+from umap_lab.cli.output import check_outputs
 from umap_lab.core.types import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def add_assign_options(sub: Parser) -> None:
         action="append",
         default=[],
         metavar="ID",
-        help="a lesson's id, or a lesson file; repeatable",
+        help="a lesson's id, as after ?lesson= in its address, or a lesson file; repeatable",
     )
     sub.add_argument("--lessons", type=Path, metavar="DIR", help="the folder of your own lesson files")
     sub.add_argument("--exercises", type=int, metavar="N", help="how many exercises each student solves")
@@ -85,13 +86,14 @@ def grade(options: Namespace) -> None:
     from umap_lab.homework.grading import graded
 
     check_outputs([options.output, options.answers], [options.assignment, options.hand_ins, options.roster])
+    roster = roster_in(options)
     result = graded(_assignment_at(options.assignment), Collector(options.hand_ins))
     for remark in result.remarks:
         print(remark)
     students = [row.student for row in result.gradebook.rows]
     if not students:
         raise InputError(f"{options.hand_ins} holds no hand-in for this assignment, so nothing was written.")
-    write_gradebook(result.gradebook, options.output, options)
+    write_gradebook(result.gradebook, options.output, roster, options.column)
     if options.answers:
         options.answers.write_text(answers_csv(students), encoding="utf-8", newline="")
     slips = common_slips(students)[:MOST_SLIPS]

@@ -10,8 +10,6 @@ from umap_lab.cli.arguments import Parser, command
 if TYPE_CHECKING:
     from umap_lab.pages.site import Site
 
-LARGEST_CLASS = 1000
-
 
 def add_serving_options(sub: Parser) -> None:
     sub.add_argument("--port", type=port, metavar="N", help="default: 5006, or the next free one")
@@ -45,6 +43,7 @@ def run_server(site: "Site", options: Namespace, announce: Callable[[str, list[s
     import threading
     import webbrowser
 
+    from umap_lab.classroom.limits import MOST_STUDENTS
     from umap_lab.web import server
     from umap_lab.web.addresses import local_addresses
     from umap_lab.web.sockets import Connections, listen, raise_socket_limit
@@ -57,7 +56,7 @@ def run_server(site: "Site", options: Namespace, announce: Callable[[str, list[s
         hosts = ["127.0.0.1", *(local_addresses() if options.share else ())]
         own, *shared = (f"http://{host}:{sockets[0].getsockname()[1]}{prefix}/" for host in hosts)
         link = announce(own, shared)
-        if connections.most_pages < LARGEST_CLASS:
+        if connections.most_pages < MOST_STUDENTS:
             print(f"This system lets the server hold up to {connections.most_pages} open pages.")
         print("Press Ctrl-C to stop.")
         if not options.no_browser:

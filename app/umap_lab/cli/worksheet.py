@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from umap_lab.cli.arguments import Parser, command
-from umap_lab.cli.classroom import check_outputs
+from umap_lab.cli.output import check_outputs
 from umap_lab.core.types import InputError
 
 
@@ -32,6 +32,8 @@ def worksheet(options: Namespace) -> None:
     files = [path for path in (options.output, options.key) if path]
     if any(path.suffix.lower() in (".pdf", ".doc", ".docx") for path in files):
         raise InputError("A worksheet is an HTML file. Name it *.html, and print that from a browser.")
+    if options.id and not options.roster:
+        raise InputError("--id names a column of a roster. Give its file with --roster.")
     check_outputs(files, [options.roster])
     if options.roster:
         people = read_roster(options.roster, options.id).people

@@ -10,7 +10,7 @@ from propcache import cached_property
 from pydantic import ValidationError
 
 from umap_lab.classroom.gradebook import ExercisePart, LessonPart
-from umap_lab.classroom.limits import id_key
+from umap_lab.classroom.names import id_key
 from umap_lab.core.types import InputError
 from umap_lab.homework.formats import MOST_EXERCISES, AssignmentFile, Task, first_mistake, written
 from umap_lab.practice.kinds import KINDS

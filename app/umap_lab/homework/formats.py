@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from umap_lab.classroom.limits import checked_id, checked_name
+from umap_lab.classroom.names import checked_id, checked_name
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
 

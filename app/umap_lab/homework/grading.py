@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from umap_lab.classroom.gradebook import Gradebook, gradebook_of
-from umap_lab.classroom.limits import id_key
+from umap_lab.classroom.names import id_key
 from umap_lab.classroom.records import Student
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import listed, quoted

@@ -1,22 +1,21 @@
 """One student's work on one assignment. Each change returns new work."""
 
 import hashlib
-import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from propcache import cached_property
 
 from umap_lab.classroom.gradebook import LessonPart, graded_kinds
-from umap_lab.classroom.limits import checked_id, checked_name, id_key
+from umap_lab.classroom.names import checked_id, checked_name, file_name, id_key
 from umap_lab.classroom.records import Answer, Student
 from umap_lab.core.types import InputError
 from umap_lab.homework import formats
 from umap_lab.homework.assignment import Assignment
 from umap_lab.homework.formats import MOST_ANSWERS, HandIn, Said
-from umap_lab.homework.marking import marked, matters
+from umap_lab.homework.marking import Judge, ends_question, judge_for, marked, matters
 from umap_lab.teaching.lesson import Step
 
 MOST_KEPT = 5  # answers to one question, besides the one that ends it
@@ -28,10 +27,12 @@ class Work:
     assignment: Assignment
     hand_in: HandIn  # With the answers alone
     student: Student  # Those answers judged, just as `umap-lab grade` will judge them
+    judge: Judge
 
     @classmethod
     def of(cls, assignment: Assignment, hand_in: HandIn) -> Self:
-        return cls(assignment, hand_in, marked(assignment, hand_in))
+        judge = judge_for(assignment, hand_in.student_id)
+        return cls(assignment, hand_in, marked(assignment, hand_in, judge), judge)
 
     @classmethod
     def begin(cls, assignment: Assignment, name: str, student_id: str) -> Self:
@@ -60,12 +61,9 @@ class Work:
         """Those with a point still to earn, or a free answer still to write."""
 
         def is_left(step: Step) -> bool:
-            owes_note = "text" in step.forms.values() and not self.student.said(
-                part.lesson.id, step.id, "note"
-            )
-            return owes_note or not all(
-                part.has_earned(self.student, step.id, kind) for kind in graded_kinds(step)
-            )
+            if step.write and not self.student.said(part.lesson.id, step.id, "note"):
+                return True
+            return not all(part.has_earned(self.student, step.id, kind) for kind in graded_kinds(step))
 
         return [step for step in part.lesson.experiments.values() if is_left(step)]
 
@@ -83,14 +81,12 @@ class Work:
             time=time.time(),
         )
         if answer.kind == "note":
-            return self._with_answers(
-                [*(a for a in self.hand_in.answers if a.question != said.question), said]
-            )
+            others = [other for other in self.hand_in.answers if other.question != said.question]
+            return self._with_answers([*others, said])
         earlier = self.student.said(answer.lesson, answer.step, answer.kind)
-        ends_it = answer.right or not answer.raw
-        if any(a.right or a.raw == answer.raw for a in earlier) or (
-            len(earlier) >= MOST_KEPT and not ends_it
-        ):
+        adds_nothing = any(other.right or other.raw == answer.raw for other in earlier)
+        is_one_too_many = len(earlier) >= MOST_KEPT and not ends_question(answer)
+        if adds_nothing or is_one_too_many:
             return self
         return self._with_answers([*self.hand_in.answers, said])
 
@@ -112,12 +108,12 @@ class Work:
         whole = self.hand_in.model_copy(
             update={"progress": dict(progress), "own_lessons": own if is_small else None}
         )
-        name = re.sub(r"\W+", "-", f"{self.hand_in.task.title} {self.hand_in.student_id}".lower()).strip("-")
-        return f"{name}.json", formats.written(whole)
+        return file_name(f"{whole.task.title} {whole.student_id}", "json"), formats.written(whole)
 
     def _with_answers(self, answers: list[Said]) -> Self:
         if len(answers) > MOST_ANSWERS:
             raise InputError(
                 f"A hand-in holds up to {MOST_ANSWERS:,} answers, and this one is full. Hand it in."
             )
-        return self.of(self.assignment, self.hand_in.model_copy(update={"answers": answers}))
+        hand_in = self.hand_in.model_copy(update={"answers": answers})
+        return replace(self, hand_in=hand_in, student=marked(self.assignment, hand_in, self.judge))

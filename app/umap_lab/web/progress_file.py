@@ -15,6 +15,8 @@ FORMAT = 1
 FILE_NAME = "umap-lab-progress.json"
 # The other keys hold a class's tokens, with which anyone who had the file could take the learner's place.
 KINDS_OF_WORK = ("lesson", "practice", "explore")
+MOST_ENTRIES = 200  # Each is checked by opening its page.
+UNCHANGED = "Your progress here is unchanged."
 
 
 class Heading(BaseModel):
@@ -37,12 +39,14 @@ def load(text: str, stored: dict[str, str]) -> dict[str, Any]:
     """The entries for the browser to store, and a question to ask first if they would replace other work."""
     try:
         if Heading.model_validate_json(text).format != FORMAT:
-            raise InputError("This progress file is from a newer UMAP Lab. Your progress here is unchanged.")
+            raise InputError(f"This progress file is from a newer UMAP Lab. {UNCHANGED}")
         entries = _work_in(ProgressFile.model_validate_json(text).entries)
     except ValidationError:
+        raise InputError(f"This is not a progress file of UMAP Lab. {UNCHANGED}") from None
+    if len(entries) > MOST_ENTRIES:
         raise InputError(
-            "This is not a progress file of UMAP Lab. Your progress here is unchanged."
-        ) from None
+            f"This file has progress for over {MOST_ENTRIES} pages, which is the limit. {UNCHANGED}"
+        )
     replaced = [_page_of(key) for key, value in entries.items() if stored.get(key, value) != value]
     question = f"The file will replace what this browser has kept for: {', '.join(replaced)}. Load it?"
     return {"entries": entries, "question": question if replaced else ""}
@@ -53,9 +57,7 @@ def check(entries: Mapping[str, str], open_visitor: Callable[[Visit], Visitor]) 
     for key, value in entries.items():
         page = _page_of(key)
         if open_visitor(Visit(f"?{urlencode({'lesson': page})}", {key: value})).set_aside:
-            raise InputError(
-                f"The file's progress for {quoted(page)} cannot be read. Your progress here is unchanged."
-            )
+            raise InputError(f"The file's progress for {quoted(page)} cannot be read. {UNCHANGED}")
 
 
 def _work_in(stored: Mapping[str, str]) -> dict[str, str]:

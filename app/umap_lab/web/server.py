@@ -130,7 +130,6 @@ def application(site: Site, prefix: str, connections: Connections) -> BokehTorna
         ("/health", Health),
         ("/ws", Socket, socket_options),
         (r"/static/(\w+)/(.+)", static.StaticFile),
-        *site.routes(),
     ]
     routes = [(re.escape(prefix) + pattern, *rest) for pattern, *rest in routes]
     if prefix:

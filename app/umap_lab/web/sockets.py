@@ -37,6 +37,15 @@ def listen(port: int | None, share: bool) -> list[socket.socket]:
     raise InputError(f"Port {candidate} {cause}. Choose another with --port.")
 
 
+def is_free(port: int, share: bool) -> bool:
+    try:
+        for listener in listen(port, share):
+            listener.close()
+    except InputError:
+        return False
+    return True
+
+
 def _check_free(address: str, port: int) -> None:
     """macOS and Windows let two servers take one port at our two addresses, and one then hides the other."""
     with socket.socket() as trial:

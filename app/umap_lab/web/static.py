@@ -27,6 +27,7 @@ FILES = LIBRARIES | {
     for pattern in ("js/boot.js", "fonts/*.woff2", "*.svg", "**/*.png", "**/*.webp")
     for path in sorted(ASSETS.glob(pattern))
 }
+TEXTS = (".js", ".svg")  # Fonts and pictures are compressed already.
 # Built-in types only: a Windows registry may call JavaScript plain text.
 TYPES = mimetypes.MimeTypes()
 TYPES.add_type("font/woff2", ".woff2")
@@ -65,7 +66,7 @@ class StaticFile(RequestHandler):
         self.set_header("Vary", "Accept-Encoding")
         if asked_version == version():
             self.set_header("Cache-Control", "public, max-age=31536000, immutable")
-        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+        if name.endswith(TEXTS) and "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(compressed(name))
         else:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from umap_lab.classroom.codes import matches, read_code, spaced
-from umap_lab.classroom.limits import LONGEST_ID, LONGEST_NAME, RateLimit
+from umap_lab.classroom.limits import RateLimit
+from umap_lab.classroom.names import LONGEST_ID, LONGEST_NAME
 from umap_lab.classroom.records import Student
 from umap_lab.classroom.room import TOO_MANY_TRIES, Room
 from umap_lab.core.types import InputError

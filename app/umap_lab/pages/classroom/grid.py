@@ -8,7 +8,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from umap_lab.classroom.codes import spaced
-from umap_lab.classroom.records import Spot, Student
+from umap_lab.classroom.records import Answer, Spot, Student
 from umap_lab.classroom.room import Room
 from umap_lab.classroom.summaries import labels, tally, why_stuck
 from umap_lab.data.catalogue import LABELS
@@ -53,7 +53,7 @@ def rows(course: Course, room: Room, page: str) -> list[Row]:
             cells = tuple(_cell(student, page, step, stuck) for step in steps)
         else:
             cells = tuple(Cell(str(count)) for count in tally(student, "exercise"))
-        elsewhere = "" if spot.page == page else _short_title(course, spot.page)
+        elsewhere = "" if spot.page == page else _page_title(course, spot.page)
         return Row(student.id, names[student.id], online, stuck, elsewhere, cells)
 
     return sorted(map(row, students), key=lambda row: (row.name.casefold(), row.id))
@@ -74,8 +74,8 @@ def drawn(row: Row) -> Markup:
     return render("classroom/row", row=row)
 
 
-def _short_title(course: Course, page: str) -> str:
-    return f"Lesson {list(course).index(page) + 1}" if page in course else PAGES.get(page, "")
+def _page_title(course: Course, page: str) -> str:
+    return course[page].file.title if page in course else PAGES.get(page, "")
 
 
 def _step_title(course: Course, page: str, step: str) -> str:
@@ -88,7 +88,7 @@ def _step_title(course: Course, page: str, step: str) -> str:
 
 def details(course: Course, room: Room, student: Student, page: str, step: str) -> Markup:
     """Closing it goes back to `page` and `step`."""
-    work = student.work
+    work, latest_first = student.work, reversed(student.answers[-MOST_ANSWERS_SHOWN:])
     return render(
         "classroom/student",
         student=student,
@@ -100,19 +100,16 @@ def details(course: Course, room: Room, student: Student, page: str, step: str) 
         link=work.settings,
         page=page,
         step=step,
-        answers=[
-            (
-                answer,
-                _step_title(course, answer.lesson, answer.step),
-                time.strftime("%b %d, %H:%M", time.localtime(answer.time)),
-            )
-            for answer in student.answers[: -MOST_ANSWERS_SHOWN - 1 : -1]
-        ],
+        answers=[(each, _step_title(course, each.lesson, each.step), _when(each)) for each in latest_first],
     )
 
 
+def _when(answer: Answer) -> str:
+    return time.strftime("%b %d, %H:%M", time.localtime(answer.time))
+
+
 def _where(course: Course, spot: Spot) -> Iterator[str]:
-    yield _short_title(course, spot.page)
+    yield _page_title(course, spot.page)
     if spot.step == FREE:
         yield "Free exploration"
     else:

@@ -13,6 +13,7 @@ from umap_lab.classroom.codes import spaced
 from umap_lab.classroom.questions import Question, questions_of
 from umap_lab.classroom.records import Answer
 from umap_lab.classroom.summaries import first_answers, spread, votes
+from umap_lab.figures.drawing import Drawing
 from umap_lab.pages.classroom.gathered import with_answers
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import ClassPage, Live
@@ -46,36 +47,46 @@ class Projector(ClassPage):
         return {"hall": self.hall, "address": address, "code": spaced(self.hall.room.info.code)}
 
     def _held_step(self, held: Held) -> Screen:
-        hold, pace = held.hold, self.hall.room.pace
-        start = Flow.begin(held.lesson, hold.step)
-        flow = solved(held.lesson, hold.step) if hold.revealed else start
-        scene = replace(LessonPage(course=self.hall.course, flow=flow).offered_scene(), drawer_open=False)
-        if hold.revealed and flow.settings["iterations"] > start.settings["iterations"]:
-            scene = replace(scene, gestures=scene.gestures | {"autoplay"})
-        screen = _pictures(replace(scene, locked=pace.voting))
-        if held.step.image:
-            screen = screen.showing(views=picture_pane(flow, scene) + screen.regions["views"])
-
-        # Counts can sway those who have yet to answer, so the teacher may hold them back.
-        counted = pace.bars or not held.takes_first_answers
+        hold = held.hold
+        flow = solved(held.lesson, hold.step) if hold.revealed else Flow.begin(held.lesson, hold.step)
+        screen = self._held_pictures(held, flow)
         questions = list(questions_of(held.lesson, hold.step).values())
-        overlaid = {}
-        # Lassos recolor a whole crowd of points, and so would cover the outcome.
-        if questions and counted and not (hold.revealed and questions[0].form == "lasso"):
-            answers = list(self._series(questions[0], held).values())[-1]
-            overlaid = with_answers(screen.plots, held.lesson, questions[0], answers)
-        asked = next(iter(questions[-1:] if hold.stage == "explained" else questions), None)
+        # Counts can sway those who have yet to answer, so the teacher may hold them back.
+        counted = self.hall.room.pace.bars or not held.takes_first_answers
+        bars, overlaid = None, {}
+        if questions:
+            asked = questions[-1] if hold.stage == "explained" else questions[0]
+            bars = spread(asked, self._series(asked, held), hold.revealed)
+        if questions and counted:
+            overlaid = self._overlaid(screen, questions[0], held)
         guide = render(
             "classroom/wall_step",
             held=held,
             fill=flow.outcome.fill,
-            spread=asked and spread(asked, self._series(asked, held), hold.revealed),
+            spread=bars,
             counted=counted,
             key=next((key(name, drawing) for name, drawing in overlaid.items()), ""),
             notes=self._chosen_notes(held),
             **self._joining(),
         )
         return replace(screen, plots={**screen.plots, **overlaid}).showing(guide=guide)
+
+    def _held_pictures(self, held: Held, flow: Flow) -> Screen:
+        scene = LessonPage(course=self.hall.course, flow=flow).offered_scene()
+        scene = replace(scene, drawer_open=False, locked=held.hold.stage == "vote")
+        if flow.settings["iterations"] > held.lesson.runs[held.step.start]["iterations"]:
+            scene = replace(scene, gestures=scene.gestures | {"autoplay"})  # The outcome is a fit: play it.
+        screen = _pictures(scene)
+        if held.step.image:
+            return screen.showing(views=picture_pane(flow, scene) + screen.regions["views"])
+        return screen
+
+    def _overlaid(self, screen: Screen, question: Question, held: Held) -> dict[str, Drawing]:
+        """The plots that show the class's answers."""
+        if held.hold.revealed and question.form == "lasso":
+            return {}  # Lassos recolor a whole crowd of points, and so would cover the outcome.
+        *_, latest = self._series(question, held).values()
+        return with_answers(screen.plots, held.lesson, question, latest)
 
     def _series(self, question: Question, held: Held) -> dict[str, list[Answer]]:
         students = self.hall.room.students.values()

@@ -41,9 +41,9 @@ class StudentVisitor(Visitor):
 
     def act(self, name: str, arguments: Mapping[str, Any]) -> Outcome:
         self._leave_if_removed()
-        if self.desk and not isinstance(self.page, Profile):
-            outcome = self.desk.act(name, arguments)
-            self.page = self.desk.page
+        if desk := self.shown_desk:
+            outcome = desk.act(name, arguments)
+            self.page = desk.page
             return outcome
         outcome = super().act(name, arguments)
         student = self.page.student if isinstance(self.page, Profile) else None
@@ -64,16 +64,13 @@ class StudentVisitor(Visitor):
         if self.desk is None:
             return ""
         notice, student = self.desk.catch_up(), self.desk.student
-        # The question about their id lies over their work, as a hold does.
         owes_id = self.room.pace.asks_id and not student.school_id
         self.page = Profile(room=self.room, student=student) if owes_id else self.desk.page
         return notice
 
     def render(self) -> Screen:
         """The class keeps the progress, so what this browser has of the plain course stays as it is."""
-        screen = (
-            self.desk.render() if self.desk and not isinstance(self.page, Profile) else self.page.render()
-        )
+        screen = (self.shown_desk or self.page).render()
         token = self.student.token if self.student else ""
         stored = {links.student_key(self.room): token} if self.invited else {}
         if self.student is None:  # The next person at this computer must not be given the last one's upload.
@@ -87,12 +84,17 @@ class StudentVisitor(Visitor):
         )
 
     @property
+    def shown_desk(self) -> Desk | None:
+        """Their desk, unless the question about their id lies over it."""
+        return None if isinstance(self.page, Profile) else self.desk
+
+    @property
     def address(self) -> str:
-        return self.desk.address if self.desk else self.page.address
+        return (self.desk or self.page).address
 
     @property
     def moment(self) -> str:
-        return self.desk.moment if self.desk and self.page is self.desk.page else self.page.moment
+        return (self.shown_desk or self.page).moment
 
     @property
     def slow_to_act(self) -> bool:

@@ -1,6 +1,5 @@
 """The teacher's page. The site opens it only for the secret, so all of its actions need the secret too."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from typing import Literal
 
 from umap_lab.classroom import export, summaries
 from umap_lab.classroom.codes import spaced
+from umap_lab.classroom.names import file_name
 from umap_lab.classroom.pacing import Stage
 from umap_lab.classroom.questions import Question, questions_of
 from umap_lab.classroom.records import Answer, Student
@@ -49,9 +49,8 @@ class TeacherPage(ClassPage):
     def render(self) -> Screen:
         course, room = self.hall.course, self.hall.room
         students, chosen = room.students.values(), room.students.get(self.chosen or 0)
-        questions = (
-            [] if chosen or self.page == PRACTICE else questions_of(course[self.page], self.step).values()
-        )
+        shows_step = not chosen and self.page != PRACTICE
+        questions = list(questions_of(course[self.page], self.step).values()) if shows_step else []
         page = render(
             "classroom/teacher",
             teacher=self,
@@ -65,9 +64,7 @@ class TeacherPage(ClassPage):
             present=Counter(s.work.spot.page for s in students if room.is_online(s)),
             details=chosen and grid.details(course, room, chosen, self.page, self.step),
             spreads=[self._spread(question) for question in questions if question.kind != "note"],
-            notes=[
-                (question, list(_notes(room, question))) for question in questions if question.kind == "note"
-            ],
+            notes=[(each, list(_notes(room, each))) for each in questions if each.kind == "note"],
             slips=summaries.common_slips(students) if self.page == PRACTICE else [],
             code=spaced(room.info.code),
             projector=links.projector_query(room),
@@ -76,21 +73,23 @@ class TeacherPage(ClassPage):
 
     def _voted(self) -> int:
         room, hold = self.hall.room, self.hall.room.pace.hold
-        return (
-            sum(bool(s.vote(hold.lesson, hold.step, hold.vote)) for s in room.students.values())
-            if hold
-            else 0
-        )
+        if hold is None:
+            return 0
+        return sum(bool(s.vote(hold.lesson, hold.step, hold.vote)) for s in room.students.values())
 
     def _spread(self, question: Question) -> summaries.Spread:
         room, hold = self.hall.room, self.hall.room.pace.hold
         students = room.students.values()
-        series = {"First": summaries.first_answers(question, students)}
+        firsts = summaries.first_answers(question, students)
         if question.kind == "prediction":
             latest = hold.vote if hold and self.is_held_here else room.last_vote(self.page, self.step)
-            series |= summaries.votes(question, students, latest)
-        elif question.form not in ("sliders", "drag"):
-            series["Final"] = summaries.final_answers(question, students)
+            votes = summaries.votes(question, students, latest)
+            # Unless some predicted at their own pace, the first answers are just the first vote.
+            series = votes if firsts in votes.values() else {"First try": firsts, **votes}
+        elif question.is_goal:
+            series = {"So far": firsts}
+        else:
+            series = {"First try": firsts, "Last try": summaries.final_answers(question, students)}
         return summaries.spread(question, series)
 
 
@@ -98,7 +97,9 @@ def _notes(room: Room, question: Question) -> Iterator[tuple[Student, Answer]]:
     """Each student's latest free answer, and any earlier one that is still on the wall."""
     for student in room.students.values():
         said = student.said(question.lesson, question.step, "note")
-        yield from ((student, a) for a in said if a is said[-1] or (student.id, a.attempt) in room.pace.notes)
+        for note in said:
+            if note is said[-1] or (student.id, note.attempt) in room.pace.notes:
+                yield student, note
 
 
 def open_teacher_page(hall: Hall) -> TeacherPage:
@@ -189,8 +190,7 @@ def download(
         text = export.class_gradebook(title, teacher.hall.course, lessons, students).csv()
     else:
         text = export.answers_csv(students) if kind == "answers" else export.summary_csv(students)
-    name = re.sub(r"\W+", "-", f"{title} {kind}".lower()).strip("-")
-    return Outcome(teacher, reply={"download": {"name": f"{name}.csv", "text": text}})
+    return Outcome(teacher, reply={"download": {"name": file_name(f"{title} {kind}", "csv"), "text": text}})
 
 
 @action

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from umap_lab.classroom.limits import LONGEST_ID, LONGEST_NAME
+from umap_lab.classroom.names import LONGEST_ID, LONGEST_NAME
 from umap_lab.homework.assignment import Assignment
 from umap_lab.homework.formats import MOST_BYTES, HandIn
 from umap_lab.homework.work import Work
