@@ -92,6 +92,8 @@ def test_check_fails_on_a_broken_lesson(run, tmp_path):
         ("embed table.csv -o table.csv", "Name another file"),
         ("embed blobs -o nowhere/map.csv", "folder that exists"),
         ("embed blobs", "required"),
+        ("embed blobs -o map.npy", "written as CSV"),
+        ("embed digits --size 100 -o map.csv", "no use for --size"),
         ("worksheet --seed A -o a.pdf", "is an HTML file"),
         ("check nowhere", "no folder with lesson files"),
         ("--lessons nowhere", "no folder with lesson files"),

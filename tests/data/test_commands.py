@@ -62,3 +62,9 @@ def test_a_dominant_feature_is_reported_until_it_is_standardized(run):
 def test_a_mistake_gets_one_line(run, line, cause):
     code, _, err = run(line)
     assert code == 2 and len(err.splitlines()) == 1 and cause in err
+
+
+@pytest.mark.parametrize("option", ["--standardize", "--principal-components 2", "--metric cosine"])
+def test_distances_have_no_features_to_treat(run, option):
+    code, _, err = run(f"embed distances.csv {option} -o map.csv")
+    assert code == 2 and "holds distances" in err

@@ -184,3 +184,10 @@ def test_an_ordinary_graph_has_no_findings():
 )
 def test_a_value_within_rounding_of_a_step_is_that_step(name, typed, meant):
     assert repr(Settings().edited({name: typed})[name]) == repr(meant)
+
+
+@pytest.mark.parametrize(("asked", "size"), [(2000, 2000), (20_000, 10_000)])
+def test_the_mammoth_follows_its_size(asked, size):
+    settings = Settings().edited_to_suit({"data": "mammoth"}).edited({"size": asked})
+    assert (len(settings.dataset), settings["size"]) == (size, size)
+    assert Settings().edited_to_suit(settings.as_text()).dataset is settings.dataset

@@ -14,6 +14,7 @@ from umap_lab.core.types import InputError
 if TYPE_CHECKING:
     from umap_lab.lab.settings import Settings
 
+OTHER_FILES = (".npy", ".xlsx", ".parquet", ".h5ad", ".gz", ".png", ".svg", ".html")
 OF_THE_GRAPH = ("neighbors", "convention", "connectivity")
 
 
@@ -86,6 +87,8 @@ def embed(options: Namespace) -> None:
     from umap_lab.lab.snapshot import Snapshot
 
     check_output(options.output, *input_paths(options))
+    if options.output.suffix.lower() in OTHER_FILES:
+        raise InputError(f"The map is written as CSV, so name a .csv file, not {options.output.name}.")
     check_method_uses(options)
     if options.method == "umap":
         options.solver, options.start = "sampled", options.start or "spectral"
@@ -127,14 +130,26 @@ def settings_of(options: Namespace) -> "Settings":
     for name in ("neighbors", "min_dist"):
         if settings.has(name):
             given.setdefault(name, settings.allowed(name).nearest(options.defaults[name]))
-    if given.get("metric") == "precomputed" and not settings.dataset.is_distances:
-        raise InputError(
-            "--metric precomputed is for a square table of distances, but this one holds features."
-        )
+    check_data_uses(options, settings)
     for name in given:
         if not settings.has(name) or (name == "perplexity" and settings["method"] != "tsne"):
             raise InputError(f"{settings.method.title} has no use for --{name.replace('_', '-')}.")
     return settings.edited(given)
+
+
+def check_data_uses(options: Namespace, settings: "Settings") -> None:
+    from umap_lab.lab.settings import applies
+
+    data = settings.dataset
+    if options.size and not options.map and not applies(settings, "size"):
+        raise InputError(f"{data.label} has its {len(data):,} points, so there is no use for --size.")
+    if options.metric == "precomputed" and not data.is_distances:
+        raise InputError("--metric precomputed is for a square table of distances, not one of features.")
+    other_metric = options.metric not in (None, "precomputed")
+    if data.is_distances and (options.standardize or options.principal_components or other_metric):
+        raise InputError(
+            f"{data.label} holds distances, so it has no features to rescale, reduce or measure."
+        )
 
 
 def print_advice(settings: "Settings") -> None:

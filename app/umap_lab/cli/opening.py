@@ -1,18 +1,13 @@
 """The command that serves the lab on a user's file."""
 
-import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from umap_lab.cli.arguments import Parser, command
 from umap_lab.cli.fitting import add_setting_options, print_advice
 from umap_lab.cli.serving import add_serving_options, run_server
-from umap_lab.cli.tables import DATA_HELP, OPTIONS, add_table_options, dataset_of, files_and_choices
+from umap_lab.cli.tables import DATA_HELP, add_table_options, dataset_of, examined_aloud, files_and_choices
 from umap_lab.core.types import InputError
-
-if TYPE_CHECKING:
-    from umap_lab.pages.upload import Upload
 
 SETTING_OPTIONS = ("standardize", "principal_components", "metric")
 
@@ -30,6 +25,7 @@ def open_data(options: Namespace) -> None:
     from umap_lab.pages.checking import checked_course
     from umap_lab.pages.opened import OpenedSite
     from umap_lab.pages.site import Site
+    from umap_lab.pages.upload import Upload
 
     changes = {name: value for name in SETTING_OPTIONS if (value := getattr(options, name))}
     course, query = checked_course(options.lessons), ""
@@ -39,7 +35,8 @@ def open_data(options: Namespace) -> None:
         Settings().edited_to_suit({"data": dataset_of(options), **changes})
         site, query = Site(course), "?" + urlencode({"data": options.data, **changes})
     else:
-        upload = _read(options)
+        files, choices = files_and_choices(options)
+        upload = Upload.of_command(files, choices, examined_aloud(files, choices))
         assert upload.dataset
         print_advice(Settings.of(upload.dataset, **changes))
         site = OpenedSite(course, upload, changes)
@@ -51,15 +48,3 @@ def open_data(options: Namespace) -> None:
         return own + query
 
     run_server(site, options, announce)
-
-
-def _read(options: Namespace) -> "Upload":
-    from umap_lab.data.reading import examine
-    from umap_lab.pages.upload import Upload
-
-    files, choices = files_and_choices(options)
-    examined = examine(files, choices)
-    if examined.reading is None:
-        raise InputError(examined.worded(OPTIONS))
-    print(*examined.reading.report, sep="\n", file=sys.stderr)
-    return Upload.of_command(files, choices, examined)

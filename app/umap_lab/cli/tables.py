@@ -11,7 +11,7 @@ from umap_lab.core.types import InputError
 if TYPE_CHECKING:
     from umap_lab.data.choices import Choices
     from umap_lab.data.dataset import Dataset
-    from umap_lab.data.reading import Files
+    from umap_lab.data.reading import Examined, Files
 
 DATA_HELP = "a built-in name, or a CSV, .xlsx, .h5ad, .npy or Parquet file"
 # What the command line calls each choice
@@ -56,18 +56,23 @@ def add_table_options(sub: Parser) -> None:
 def dataset_of(options: Namespace) -> "Dataset | str":
     """The data that the options describe, or the name of a built-in set. What was read goes to stderr."""
     from umap_lab.data.catalogue import LABELS
-    from umap_lab.data.choices import NeedsChoice
-    from umap_lab.data.reading import read
 
     if options.data in LABELS:
         return _built_in(options)
-    files, choices = files_and_choices(options)
-    try:
-        reading = read(files["data"], choices, files.get("map"), files.get("columns"))
-    except NeedsChoice as error:
-        raise InputError(error.worded(OPTIONS)) from None
-    print(*reading.report, sep="\n", file=sys.stderr)
+    reading = examined_aloud(*files_and_choices(options)).reading
+    assert reading
     return reading.dataset
+
+
+def examined_aloud(files: "Files", choices: "Choices") -> "Examined":
+    """Read the files and say what was read as what, or refuse them in the command line's own words."""
+    from umap_lab.data.reading import examine
+
+    examined = examine(files, choices)
+    if examined.reading is None:
+        raise InputError(examined.worded(OPTIONS))
+    print(*examined.reading.report, sep="\n", file=sys.stderr)
+    return examined
 
 
 def files_and_choices(options: Namespace) -> "tuple[Files, Choices]":

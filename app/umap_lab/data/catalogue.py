@@ -14,7 +14,7 @@ from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.data.flawed import FLAWED
 from umap_lab.data.real_data import COLLECTED
 from umap_lab.data.shallow_cells import SHALLOW_CELLS
-from umap_lab.data.shapes import MAX_SIZE, MIN_SIZE, SHAPES
+from umap_lab.data.shapes import SHAPES
 
 
 class TypedData(BaseModel):
@@ -79,13 +79,12 @@ FEATURED = {
     "blood-cells": "700 real cells. Name the islands by their genes.",
     "two-groups": "Eight points, few enough to follow every number.",
 }
-# The fewest and the most points of each set whose size can be chosen
-SIZES = dict.fromkeys(SHAPES, (MIN_SIZE, MAX_SIZE)) | {"mammoth": (MIN_SIZE, 10_000)}
+SIZED = {*SHAPES, "mammoth"}  # The sets whose number of points can be chosen
 
 
 def built_in(name: str, size: int) -> Dataset:
-    """The data set of this name. Only those in `SIZES` heed the size."""
-    if name in SIZES:
+    """The data set of this name. Only those in `SIZED` heed the size."""
+    if name in SIZED:
         return _sized(name, size)
     return SMALL_SETS.get(name) or _collected(name)
 

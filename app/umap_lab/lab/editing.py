@@ -15,7 +15,6 @@ from umap_lab.core.types import InputError
 from umap_lab.data import catalogue
 from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import listed, quoted
-from umap_lab.data.shapes import SHAPES
 from umap_lab.lab import needs, what_if
 from umap_lab.lab.allowed import Allowed
 from umap_lab.lab.limits import LIMITS
@@ -43,8 +42,8 @@ def is_built_in(dataset: Dataset, size: int) -> bool:
     return _in_use.get((dataset.name, size)) is dataset
 
 
-def is_shape(dataset: Dataset, size: int) -> bool:
-    return dataset.name in SHAPES and is_built_in(dataset, size)
+def is_sized(dataset: Dataset, size: int) -> bool:
+    return dataset.name in catalogue.SIZED and is_built_in(dataset, size)
 
 
 def _as_released(settings: "Settings", iterations: str) -> str:
@@ -89,7 +88,11 @@ class Edit:
         old = new.source
         if "data" in self.changes or "size" in self.changes:
             size = self._read(new, "size") if "size" in self.changes else old.size
-            new = new.replaced(data=self._dataset(size), size=size)
+            data = self._dataset(size)
+            if is_sized(data, size) and len(data) < size:  # The mammoth has only so many points.
+                size = len(data)
+                data = built_in(data.name, size)
+            new = new.replaced(data=data, size=size)
         if new.original is not old.data:
             # What belongs to particular points, or to their labels, does not carry over.
             new = new.replaced(points=None, retired=0, supervision="none", principal_components=0)
@@ -110,7 +113,7 @@ class Edit:
         known = {dataset.name: dataset for dataset in self.datasets}
         if given is not None and name in known:
             return known[name]
-        if name == old.data.name and not is_shape(old.data, old.size):
+        if name == old.data.name and not is_sized(old.data, old.size):
             return old.data
         return built_in(name, size)
 

@@ -64,6 +64,8 @@ def shaping(settings: Settings) -> list[str]:
     for name in SETTINGS:
         if name in unused or settings.role(name) is Role.VIEW or not applies(settings, name):
             continue
+        if name in settings.source.values and settings[name] in ("none", "no", 0):
+            continue  # Nothing of this kind was done to the data.
         if has_control(settings.declared(name)):
             words.append(_worded(settings, name))
         elif settings[name]:

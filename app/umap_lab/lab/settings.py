@@ -13,7 +13,7 @@ from umap_lab.data.dataset import Dataset
 from umap_lab.data.notation import short
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options, Range, as_declared
-from umap_lab.lab.editing import LAST, RUN, Edit, built_in, is_shape
+from umap_lab.lab.editing import LAST, RUN, Edit, built_in, is_sized
 from umap_lab.lab.limits import LIMITS
 from umap_lab.lab.parts import (
     SETTINGS,
@@ -197,7 +197,7 @@ def applies(settings: Settings, name: str) -> bool:
     if not settings.has(name):
         return False
     if name == "size":
-        return is_shape(settings.original, settings.source.size)
+        return is_sized(settings.original, settings.source.size)
     if name == "seed":
         return not needs.FULL_PAIR(settings) or settings["start"] in ("spectral", "random")
     if name in ("color", "marks"):
