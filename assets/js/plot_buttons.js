@@ -18,7 +18,8 @@ function toggleLasso(view) {
   view.redraw();
 }
 
-// Those that are `optional` repeat a gesture, so a touch screen does without them.
+// Those that are `optional` repeat a gesture, so a touch screen does without them. It keeps the two that tilt,
+// since a swipe up or down scrolls the page.
 const BUTTONS = [
   { name: "Turn left", path: "M10 3L5 8l5 5", when: turns, optional: true, does: (view) => view.turnBy(-TURN, 0) },
   { name: "Turn right", path: "M6 3l5 5-5 5", when: turns, optional: true, does: (view) => view.turnBy(TURN, 0) },

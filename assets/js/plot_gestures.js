@@ -13,18 +13,29 @@ export function listenToPointer(view, acts) {
   let gesture = null; // What the pointer that is down will do if it moves
   let isPressing = false;
 
+  // A swipe is the way down a page, so it moves a picture only if that is zoomed in, or has the window to itself.
+  function swipeScrolls() {
+    const pageScrolls = !view.lab.ownsPage || document.documentElement.scrollHeight > innerHeight;
+    const isZoomedIn = view.camera && !view.isWhole;
+    return pageScrolls && !isZoomedIn && !surface.closest(".enlarged");
+  }
+
   function choose(event) {
     const { drawing } = view;
     const box = surface.getBoundingClientRect();
     const pixel = pixelOf({ sx: event.clientX - box.left, sy: event.clientY - box.top });
-    const reach = event.pointerType === "touch" ? FINGER : undefined;
+    const byFinger = event.pointerType === "touch";
+    const reach = byFinger ? FINGER : undefined;
     const row = drawing.drag && !view.standIn ? view.rowAt(pixel, reach) : null;
     const lassoes = view.holdsPoints && drawing.pickable && (view.lassoes || event.shiftKey);
-    let tool = view.zooms ? "pan" : "";
-    if (row != null && !event.shiftKey) tool = "drag";
+    const drags = row != null && !event.shiftKey;
+    const mayScroll = byFinger && !drags && !lassoes && swipeScrolls();
+    let tool = "";
+    if (drags) tool = "drag";
     else if (lassoes) tool = "lasso";
     else if (drawing.turnable) tool = "turn";
-    gesture = { tool, row, reach, event, moved: { x: 0, y: 0 } };
+    else if (view.zooms && !mayScroll) tool = "pan";
+    gesture = { tool, row, reach, mayScroll, event, moved: { x: 0, y: 0 } };
     canvas.useTool(tool);
     if (tool !== "drag") return;
     // The tool moves every selected handle, so there is only ever one: on the dot that is nearest.
@@ -42,6 +53,17 @@ export function listenToPointer(view, acts) {
   }
 
   surface.addEventListener("pointerdown", (event) => event.isPrimary && view.eye && choose(event), true);
+  // While one of its drag tools is active, Bokeh forbids all scrolling. So none is, between gestures.
+  canvas.useTool("");
+  surface.addEventListener("lostpointercapture", (event) => event.isPrimary && canvas.useTool(""));
+  const keepFromScrolling = (event) => {
+    const isOurs = event.touches.length > 1 || !gesture?.mayScroll;
+    if (isOurs && event.cancelable) event.preventDefault();
+  };
+  surface.addEventListener("touchmove", keepFromScrolling, { passive: false });
+  // The browser cancels a finger that begins to scroll. A tip would stay behind, away from its point.
+  view.lab.root.addEventListener("pointercancel", () => acts.point(view, null));
+
   // Bokeh ignores a drag that begins with a pause. People often do pause, so begin it again for them.
   plot.on_event("press", () => {
     isPressing = true;

@@ -36,6 +36,11 @@ def choice(labels: dict[str, str], role: Role, label: str, doc: str) -> Any:
     return setting(param.Selector, next(iter(labels)), role, label, doc, objects=objects)
 
 
+def start_choice(labels: dict[str, str]) -> Any:
+    """Each method has its own starts, and its own default among them."""
+    return choice(labels, Role.MAP, "Start", "Where the points stand before the first iteration")
+
+
 def placed(role: Role, label: str, doc: str, default: object = None) -> Any:
     """A setting that has no control, because it is made by working on a picture."""
     return setting(param.Parameter, default, role, label, doc, precedence=-1)
@@ -174,12 +179,7 @@ class Umap(Seeded):
         "Solver",
         "Checks every pair, or a sample of them, or shows that sampling edge by edge",
     )
-    start = choice(
-        {"fixed": "Fixed", "spectral": "Spectral", "pca": "PCA", "random": "Random"},
-        Role.MAP,
-        "Start",
-        "Where the points stand before the first iteration",
-    )
+    start = start_choice({"fixed": "Fixed", "spectral": "Spectral", "pca": "PCA", "random": "Random"})
     layout = placed(Role.MAP, "Your layout", "Positions placed by hand, which take the place of the start")
 
 
@@ -205,12 +205,7 @@ class Tsne(Seeded):
         bounds=(1, 30),
         step=0.5,
     )
-    start = choice(
-        {"pca": "PCA", "spectral": "Spectral", "random": "Random"},
-        Role.MAP,
-        "Start",
-        "Where the points stand before the first iteration",
-    )
+    start = start_choice({"pca": "PCA", "spectral": "Spectral", "random": "Random"})
 
 
 class Pca(Method):

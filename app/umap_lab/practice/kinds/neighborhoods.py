@@ -26,11 +26,9 @@ from umap_lab.practice.working import Step, step
 def miscounted(s: Snapshot, counted: object, not_counted: object) -> Slip:
     """The slip that takes one convention for the other."""
     if s.settings["convention"] == "paper":
-        feedback = (
-            "You counted the point itself among its k. In the paper's convention, k counts others only."
-        )
+        feedback = "You counted the point itself among its k. Here k counts others only, as in the paper."
         return Slip("self-counted", "The point counted in k", counted, feedback)
-    feedback = "You left the point itself out of its k. In umap-learn's convention, it is one of the k."
+    feedback = "You left the point itself out of its k. Here it is one of the k, as in umap-learn."
     return Slip("self-not-counted", "The point not counted in k", not_counted, feedback)
 
 
@@ -58,7 +56,7 @@ def neighbors(dice: Dice) -> Cases:
             slips,
             hints=[
                 f"Sort the other points by their distance from {me}, the nearest first.",
-                "The paper keeps k other points. umap-learn counts the point itself, and keeps k − 1 others.",
+                "If k counts others only, keep k of them. If it counts the point itself too, keep k − 1.",
             ],
             steps=[
                 replace(step(s, "others_kept"), formula=""),

@@ -11,7 +11,7 @@ from umap_lab.practice.dice import Dice, case, inspecting
 from umap_lab.practice.working import shown
 
 CLEAR_GAP = 0.1  # Two distances that differ by less count as a tie.
-CONVENTIONS = {"paper": "the paper's convention", "umap-learn": "umap-learn's convention"}
+CONVENTIONS = {"paper": "counts other points only", "umap-learn": "counts the point itself too"}
 RULERS = ("distance", "rho", "sigma")
 
 
@@ -44,7 +44,7 @@ def names(s: Snapshot, rows: list[int]) -> list[str]:
 
 
 def with_k(s: Snapshot) -> str:
-    return f"k = {s.settings['neighbors']}, in {CONVENTIONS[s.settings['convention']]}."
+    return f"Here k = {s.settings['neighbors']}, and it {CONVENTIONS[s.settings['convention']]}."
 
 
 def distances(s: Snapshot, i: int, rows: list[int]) -> list[Value]:
