@@ -2,6 +2,8 @@
 // data-do names an action and the other data-* are its arguments; data-edit names a setting.
 const TOO_LATE = "The page was changing, so that was not used. Please look, and try again.";
 const DELIBERATE_AFTER = 1500; // milliseconds; a quicker second press is a slip, and needs no word.
+const FEEDBACK = "#feedback:not(:empty)";
+const REPLIES = { submit: FEEDBACK, explain: FEEDBACK, answer: FEEDBACK, hint: "#hints > :last-child" }; // By action
 
 // These attributes are for the browser alone.
 function actionOf(element) {
@@ -12,15 +14,24 @@ function actionOf(element) {
 export function createActions(lab, taps) {
   const { root } = lab;
   let cameFrom = null; // A selector for the number that opened the card
+  let awaited = null; // A selector for what is to be brought into sight, once it is on the page
   let lastPressed = -Infinity;
 
   const edit = (field) => lab.send({ do: "edit", name: field.dataset.edit, value: field.value });
+
+  // On a phone, what a press brings may appear out of sight. On large data it comes some time after the answer.
+  function bringIntoSight(selector) {
+    awaited = lab.settled ? null : selector;
+    if (lab.settled) root.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+  }
+  lab.on("settled", () => awaited && bringIntoSight(awaited));
 
   async function press(action) {
     const isDeliberate = performance.now() > lastPressed + DELIBERATE_AFTER;
     lastPressed = performance.now();
     const answer = await lab.send(action);
     if (answer.stale && isDeliberate) lab.tell(TOO_LATE);
+    if (action.do in REPLIES) bringIntoSight(REPLIES[action.do]);
     return answer;
   }
 
@@ -41,8 +52,7 @@ export function createActions(lab, taps) {
     if (!deeper) cameFrom = `#${number.parentElement.closest("[id]").id} [data-ref="${CSS.escape(ref)}"]`;
     await lab.send({ do: "choose", ref, deeper });
     if (byKeyboard) root.querySelector("#card-title")?.focus();
-    // On a narrow screen the card may be out of sight.
-    root.querySelector("#card").scrollIntoView({ block: "nearest" });
+    bringIntoSight("#card");
   }
 
   function click({ target, detail }) {

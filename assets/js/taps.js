@@ -3,7 +3,8 @@
 const DOUBLE_TAP_TIME = 500; // milliseconds
 const FINGER_WIDTH = 40; // pixels
 // These mean the same on every screen, so they work while a fit keeps the next screen from showing.
-const ON_ANY_SCREEN = "[data-repeats], [role=tab], [data-do=reset], [data-do=show_numbers], [data-do=enlarge]";
+const ON_ANY_SCREEN =
+  "[data-repeats], [role=tab], [data-do=reset], [data-do=show_numbers], [data-do=enlarge], [data-name=data]";
 
 export function createTaps(lab) {
   const { root } = lab;

@@ -66,3 +66,17 @@ def test_an_exercise_shares_the_window_with_its_picture_and_the_way_to_homework(
     page = phone.open("?lesson=practice").page
     for part in ("#plot-source", "#question", ".picks .primary", "nav [href*=homework]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_the_feedback_on_a_wrong_answer_comes_into_sight(phone):
+    page = phone.open("?lesson=check-a-map").click("Group B").page
+    page.locator("#submit").evaluate("button => button.scrollIntoView({ block: 'end' })")
+    page.locator("#submit").tap()
+    expect(page.locator("#feedback")).to_contain_text("Not yet")
+    expect(page.locator("#feedback")).to_be_in_viewport(ratio=1)
+
+
+def test_a_change_of_mind_while_data_opens_leads_to_the_later_choice(phone):
+    page = phone.open("?lesson=explore").page
+    page.evaluate("['bridge', 'scaled'].forEach(name => lab.root.querySelector(`#data-${name}`).click())")
+    expect(phone.settle().page.locator("#data-scaled")).to_have_attribute("aria-pressed", "true")
