@@ -47,8 +47,7 @@ def make(learner, flow, move):
     page, now = learner.page, flow.evidence.snapshot("now")
     match move.name, move.arguments:
         case "answer", (part, raw) if flow.form == "choice":
-            choices = flow.step.predictions if part == "prediction" else flow.step.explanations
-            learner.choose([choice.id for choice in choices].index(raw))
+            learner.choose([choice.id for choice in flow.step.choices(part)].index(raw))
         case "answer", (_, raw):
             page.locator("#guide form :is(input, textarea)").fill(raw)
             page.locator("#guide form .primary").click()
@@ -88,8 +87,7 @@ def turn(learner, flow, name, value):
 def wrong_answers(flow):
     """Ways to answer wrongly, each as a list of moves."""
     if flow.form == "choice":
-        choices = flow.step.predictions if flow.asking == "prediction" else flow.step.explanations
-        tries = [[Move("answer", (flow.asking, choice.id))] for choice in choices]
+        tries = [[Move("answer", (flow.asking, choice.id))] for choice in flow.step.choices(flow.asking)]
     elif flow.form == "number":
         slips = [flow.evidence.value(slip.value) for slip in flow.step.forecast.slips]
         tries = [[Move("answer", ("prediction", f"{value:.6g}"))] for value in (*slips, -7.5)]

@@ -62,7 +62,7 @@ def nearest(distances, count):
 
 
 def neighbors(p):
-    if "paper" in p.prompt:
+    if "other points only" in p.prompt:
         return nearest(p.distances, p.k), {"self-counted": nearest(p.distances, p.k - 1)}
     return nearest(p.distances, p.k - 1), {"self-not-counted": nearest(p.distances, p.k)}
 

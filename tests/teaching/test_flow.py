@@ -7,7 +7,7 @@ import pytest
 
 from umap_lab.core.types import InputError
 from umap_lab.teaching.answers import judge
-from umap_lab.teaching.course import home_of, load_course, load_lesson, read_lesson
+from umap_lab.teaching.course import BUILT_IN, home_of, load_course, load_lesson, read_lesson
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.progress import Progress, stored_progress
 
@@ -76,6 +76,12 @@ def test_a_forecasts_feedback_names_the_learners_number_then_the_slip_then_the_t
         "You answered 1.154. That is the sum. It counts twice the chance that both links are there, uv. "
         "The answer is **0.827**."
     )
+
+
+@pytest.mark.parametrize("typed", ["6100", "6,100", "6 100", "6100,0"])
+def test_a_large_forecast_may_be_typed_as_the_page_writes_it(typed):
+    flow = Flow.begin(load_lesson(BUILT_IN / "cell-neighborhoods.toml"), "real-one-way").predict(typed)
+    assert flow.record.prediction == "6100.0"
 
 
 def test_every_slip_stands_between_the_learners_number_and_the_right_one():

@@ -47,7 +47,6 @@ def guide(course: Course, flow: Flow, scene: Scene, has_picked: bool) -> Piece:
     return piece(
         "guide",
         flow=flow,
-        course=course,
         fill=flow.outcome.fill,
         terms_in=terms_in,
         has_picked=has_picked or flow.settings.view.point != flow.start.view.point,

@@ -92,7 +92,6 @@ class Practice(StagePage):
                 locked=True,
                 pair=tuple(exercise.pair),
                 picks=picks,
-                drawer_open=not exercise.givens,  # Without givens, the table has what is needed.
             )
         further = ("calibration", *(["forces"] if has_map else []), "matrices", "formulas")
         return replace(

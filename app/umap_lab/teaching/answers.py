@@ -18,7 +18,7 @@ from umap_lab.teaching.changes import Written, has_control, restored, written
 from umap_lab.teaching.claims import QUOTED_DECIMALS, Evidence, briefly, name_and_unit
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.groups import overlap, rows_of
-from umap_lab.teaching.lesson import Form, Part, Step, Target
+from umap_lab.teaching.lesson import Forecast, Form, Part, Step, Target
 
 MODEL = (*RUN, Role.STEP)  # The settings that change what the evidence says
 LONGEST_TEXT = 600  # characters
@@ -47,7 +47,7 @@ def prompt(lesson: Lesson, place: str, part: Part) -> str:
     """The question as it was asked."""
     step = lesson.steps[place]
     texts = {"prediction": step.question, "attempt": step.task, "explanation": step.write or step.why}
-    return evidence_at(lesson, step, lesson.runs[step.start]).fill(texts[part])
+    return evidence_at(lesson, step).fill(texts[part])
 
 
 def as_answer(lesson: Lesson, step: Step, settings: Settings) -> str:
@@ -55,8 +55,10 @@ def as_answer(lesson: Lesson, step: Step, settings: Settings) -> str:
     return json.dumps(written(lesson.runs[step.start], settings), separators=(",", ":"), sort_keys=True)
 
 
-def evidence_at(lesson: Lesson, step: Step, settings: Settings) -> Evidence:
-    return Evidence({"start": lesson.runs[step.start], **lesson.runs, "now": settings})
+def evidence_at(lesson: Lesson, step: Step, now: Settings | None = None) -> Evidence:
+    """The runs as a learner who stands at `now` has them. By default, that is the step's start."""
+    start = lesson.runs[step.start]
+    return Evidence({"start": start, **lesson.runs, "now": now or start})
 
 
 def shortfalls(lesson: Lesson, step: Step, evidence: Evidence) -> list[str]:
@@ -80,22 +82,24 @@ def shortfalls(lesson: Lesson, step: Step, evidence: Evidence) -> list[str]:
     ]
 
 
-def forecast_number(raw: str) -> float:
-    return read_number(raw.strip().removesuffix("%"), comma="decimal")
+def forecast_number(forecast: Forecast, raw: str) -> float:
+    """`6,100` has three decimals only where decimals count. Elsewhere it is read as the page writes it."""
+    has_decimals = 0 < forecast.tolerance < 1
+    return read_number(raw.strip().removesuffix("%"), comma="decimal" if has_decimals else "thousands")
 
 
 def _choice(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
-    for choice in step.predictions if part == "prediction" else step.explanations:
+    for choice in step.choices(part):
         if choice.id == raw:
-            right = evidence_at(lesson, step, lesson.runs[step.start]).is_right(choice)
+            right = evidence_at(lesson, step).is_right(choice)
             return Verdict(choice.text, right, choice.feedback)
     raise InputError(f"That is not one of the {part}s.")
 
 
 def _number(lesson: Lesson, step: Step, part: Part, raw: str) -> Verdict:
     assert step.forecast
-    forecast, number = step.forecast, forecast_number(raw)
-    evidence = evidence_at(lesson, step, lesson.runs[step.start])
+    forecast, number = step.forecast, forecast_number(step.forecast, raw)
+    evidence = evidence_at(lesson, step)
 
     def is_near(operand: str | float) -> bool:
         return abs(number - evidence.value(operand)) <= forecast.tolerance + 1e-12

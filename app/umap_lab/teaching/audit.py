@@ -120,7 +120,7 @@ def _check_questions(flow: Flow, worlds: dict[str, Evidence], mistakes: Mistakes
                         raise InputError(f"The slip {slip.value} counts as right.")
     if target := step.target:
         for group in (target, *target.slips):
-            with mistakes.at("pick" if step.pick else "lasso"):
+            with mistakes.at(step.target_key):
                 if not len(rows_of(group, flow.evidence.snapshot("now").dataset)):
                     raise InputError("No point fits all of `points`, `labels` and `where`.")
         if step.lasso and not target.is_named:
@@ -171,11 +171,10 @@ def _check_text(text: str) -> None:
 def _texts(step: Step) -> Iterator[tuple[str, str]]:
     """Every text that may quote a number, with its key."""
     yield from ((key, getattr(step, key)) for key in PLAIN_TEXTS)
-    pointed = "pick" if step.pick else "lasso"
-    tables = {"meter": step.meter, "image": step.image, pointed: step.target}
+    tables = {"meter": step.meter, "image": step.image, step.target_key: step.target}
     lists = {key: getattr(step, key) for key in ("predictions", "explanations", "buttons", "beside")}
     lists["forecast.slips"] = step.forecast.slips if step.forecast else []
-    lists[f"{pointed}.slips"] = step.target.slips if step.target else []
+    lists[f"{step.target_key}.slips"] = step.target.slips if step.target else []
     for key, entries in lists.items():
         tables |= {f"{key}[{number}]": entry for number, entry in enumerate(entries, 1)}
     for key, table in tables.items():
@@ -187,12 +186,12 @@ def _replay(flow: Flow, mistakes: Mistakes) -> None:
     """Complete the step as a learner would, and read its texts again at the goal."""
     step = flow.step
     if step.goal or step.until:
-        with mistakes.at("goal" if step.goal else "until"):
+        with mistakes.at(step.goal_key):
             if not flow.shortfalls:
                 raise InputError("The goal is already met at the start.")
     while flow.asking:
-        asked, form = flow.asking, flow.form
-        with mistakes.at(str(form) if form in ("pick", "lasso") else "goal" if step.goal else "until"):
+        asked = flow.asking
+        with mistakes.at(step.target_key if flow.form in ("pick", "lasso") else step.goal_key):
             flow = after(flow, right_moves(flow))
         if flow.asking == asked:
             return

@@ -140,4 +140,6 @@ def compare(left: Any, sign: str, right: Any) -> bool:
         return same == (sign == "=")
     if np.ndim(left) or np.ndim(right):
         raise InputError(f"A whole table can be compared with = or != only, not {sign}.")
-    return "=" in sign if same else bool(left < right) == ("<" in sign)
+    if same:
+        return sign in ("<=", ">=")
+    return bool(left < right if sign in ("<", "<=") else left > right)

@@ -71,7 +71,11 @@ class Lesson:
 
     @cached_property
     def _results(self) -> Callable[[Hashable, Callable[[], Any]], Any]:
-        return cached(LRUCache(REMEMBERED), key=lambda key, _: key, lock=Lock())(lambda _, compute: compute())
+        @cached(LRUCache(REMEMBERED), key=lambda key, compute: key, lock=Lock())
+        def result(key: Hashable, compute: Callable[[], Any]) -> Any:
+            return compute()
+
+        return result
 
 
 Course = dict[str, Lesson]

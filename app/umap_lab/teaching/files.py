@@ -13,7 +13,7 @@ from umap_lab.data.dataset import Dataset
 from umap_lab.data.limits import MAX_BYTES
 from umap_lab.data.notation import listed, quoted
 from umap_lab.data.reading import File, read
-from umap_lab.teaching.lesson import TableFile
+from umap_lab.teaching.lesson import TableFile, is_format_1
 from umap_lab.teaching.parsing import read_toml
 
 Files = Mapping[str, bytes]  # By the name that the lesson gives; its own text is under ID.toml.
@@ -46,8 +46,7 @@ def gather(path: Path) -> dict[str, bytes]:
         raise InputError(f"The file cannot be read: {error.strerror}.") from None
     table, folder = read_toml(files[f"{path.stem}.toml"]), path.parent.resolve()
     # Format 1 let a table lie anywhere.
-    is_format_1 = table.get("format", 1 if "experiments" in table else 2) == 1
-    anywhere = set(_names(table.get("data"))) if is_format_1 else set()
+    anywhere = set(_names(table.get("data"))) if is_format_1(table) else set()
     for name in _names(table):
         with suppress(OSError, ValueError):
             file = (folder / name).resolve()

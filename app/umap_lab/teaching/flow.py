@@ -166,7 +166,7 @@ class Flow:
         """Commit to a raw answer. A prediction starts the step afresh; any other must be asked for."""
         verdict = judge(self.lesson, self.place, part, raw)
         if part == "prediction":
-            raw = repr(forecast_number(raw)) if self.step.forecast else raw
+            raw = repr(forecast_number(self.step.forecast, raw)) if self.step.forecast else raw
             first = self.record.first_prediction or raw
             flow = self.withdraw()._noting(first_prediction=first, prediction=raw)
             if verdict.settings:  # The points that were picked stay marked.

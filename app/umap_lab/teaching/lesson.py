@@ -32,6 +32,11 @@ Part = Literal["prediction", "attempt", "explanation"]
 Form = Literal["choice", "number", "text", "sliders", "drag", "pick", "lasso"]
 
 
+def is_format_1(table: dict[str, Any]) -> bool:
+    """Its files need not say so, but they call their steps experiments."""
+    return table.get("format", 1 if "experiments" in table else 2) == 1
+
+
 def _one_or_many(claim: Any) -> Any:
     return [claim] if isinstance(claim, list) and claim and not isinstance(claim[0], list) else claim
 
@@ -223,6 +228,17 @@ class Step(Layout):
         return self.pick or self.lasso
 
     @property
+    def target_key(self) -> Literal["pick", "lasso"]:
+        return "pick" if self.pick else "lasso"
+
+    @property
+    def goal_key(self) -> Literal["goal", "until"]:
+        return "goal" if self.goal else "until"
+
+    def choices(self, part: Part) -> list[Choice]:
+        return self.predictions if part == "prediction" else self.explanations
+
+    @property
     def forms(self) -> dict[Part, Form]:
         """The answers that this step asks for, in order. A step that asks for none is for looking."""
         forms: dict[Part, Form] = {}
@@ -230,7 +246,7 @@ class Step(Layout):
         if self.predictions or self.forecast:
             forms["prediction"] = "choice" if self.predictions else "number"
         if self.target:
-            forms["prediction" if has_goal else "attempt"] = "pick" if self.pick else "lasso"
+            forms["prediction" if has_goal else "attempt"] = self.target_key
         if has_goal:
             forms["attempt"] = "drag" if self.drag else "sliders"
         if self.explanations or self.write:
@@ -264,6 +280,6 @@ class LessonFile(Layout):
     @classmethod
     def _from_format_1(cls, table: dict[str, Any]) -> dict[str, Any]:
         """Format 1 had its tables always in sight, and its texts count on that."""
-        if table.get("format", 1 if "experiments" in table else 2) != 1:
+        if not is_format_1(table):
             return table
         return {"format": 1, "views": ["source", "map", "fit"], "drawer": True, **table}

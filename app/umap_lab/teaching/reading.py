@@ -1,6 +1,7 @@
 """Turns a lesson's keys into data sets, runs and steps. What is wrong is noted and left out."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from umap_lab.core.types import InputError
 from umap_lab.data import catalogue
@@ -11,6 +12,12 @@ from umap_lab.teaching.files import Files, image_address, read_dataset
 from umap_lab.teaching.lesson import FREE, Changes, FreeExploration, Layout, LessonFile, Step, TableFile
 from umap_lab.teaching.mistakes import Mistakes, check_name
 from umap_lab.teaching.parsing import STAND_IN
+
+RIVAL_KEYS = [  # A step may have only one of each pair.
+    *combinations(("predictions", "forecast", "pick", "lasso"), 2),
+    ("goal", "until"),
+    ("explanations", "write"),
+]
 
 
 def datasets(
@@ -100,10 +107,7 @@ def _with_known_settings(step: Step) -> Step:
 def _gaps(step: Step) -> Iterator[str]:
     """Keys that need, or rule out, one another."""
     forms = step.forms
-    for first, second in (
-        *(("predictions", "forecast"), ("goal", "until"), ("pick", "lasso"), ("explanations", "write")),
-        *((asked, pointed) for asked in ("predictions", "forecast") for pointed in ("pick", "lasso")),
-    ):
+    for first, second in RIVAL_KEYS:
         if getattr(step, first) and getattr(step, second):
             yield f"Give either `{first}` or `{second}`, not both."
     if step.id == FREE:

@@ -59,8 +59,8 @@ def right_moves(flow: Flow) -> list[Move]:
 
 
 def _choose(flow: Flow) -> list[Move]:
-    choices = flow.step.predictions if flow.asking == "prediction" else flow.step.explanations
-    moves = ([Move("answer", (flow.asking, choice.id))] for choice in choices)
+    assert flow.asking
+    moves = ([Move("answer", (flow.asking, choice.id))] for choice in flow.step.choices(flow.asking))
     return _first_right(flow, moves, "No choice is right.")
 
 
@@ -96,8 +96,9 @@ def _turn(flow: Flow) -> list[Move]:
 def _presses(flow: Flow) -> list[list[Move]]:
     presses = []
     for button in flow.step.buttons:
-        most = MOST_PRESSES if button.add else 1
-        presses += [[Move("press", (button,))] * times for times in range(1, most + 1) if not button.lesson]
+        if not button.lesson:
+            most = MOST_PRESSES if button.add else 1
+            presses += [[Move("press", (button,))] * times for times in range(1, most + 1)]
     return presses
 
 

@@ -94,14 +94,13 @@ def components(dice: Dice) -> Cases:
                 "Edges counted for components",
                 value(s, "edges"),
                 "That is the number of edges. Count the pieces that they form.",
-            ),
-            Slip(
-                "mutual-only",
-                "Only mutual neighbors joined",
-                mutual,
-                "That is the count if both points must keep each other. One direction is enough for an edge.",
-            ),
+            )
         ]
+        if mutual != wanted:
+            feedback = (
+                "That is the count if both points must keep each other. One direction is enough for an edge."
+            )
+            slips.append(Slip("mutual-only", "Only mutual neighbors joined", mutual, feedback))
         pieces = [listed([s.ids[i] for i in rows if s.graph.component[i] == n], 11) for n in range(wanted)]
         yield Exercise(
             s.settings,
@@ -110,7 +109,7 @@ def components(dice: Dice) -> Cases:
             [Value(math.nan, ", ".join(names(s, s.row(i).kept)), f"{s.ids[i]} keeps") for i in rows],
             Count("Components"),
             value(s, "components"),
-            slips[: 1 + (mutual != wanted)],
+            slips,
             hints=[
                 "Two points share an edge if either one keeps the other.",
                 "Start at P1 and collect all that edges lead to, in either direction. That is one component. "

@@ -147,11 +147,8 @@ def force(dice: Dice) -> Cases:
     pulls = dice.one_of([False, True])
     for s, i, j in map_pairs(dice):
         w, q = shown(s, "w", i, j), shown(s, "q", i, j)
-        if (
-            not 0.05 < w.value < 0.95
-            or abs(w.value - q.value) < 0.05
-            or pulls != (value(s, "tension", i, j) > 0)
-        ):
+        is_clear = 0.05 < w.value < 0.95 and abs(w.value - q.value) >= 0.05
+        if not is_clear or pulls != (value(s, "tension", i, j) > 0):
             continue
         side, other_side = ("below", "above") if pulls else ("above", "below")
         way, other_way = ("pull together", "push apart") if pulls else ("push apart", "pull together")

@@ -73,7 +73,7 @@ def rho(dice: Dice) -> Cases:
     twins = dice.one_of([False, True])
     for s in plain_rows(dice, twins=twins, neighbors=5 if twins else dice.one_of([3, 4])):
         i, me, row = s.inspected, s.settings.view.point, s.row(s.inspected)
-        if not untied(s, i, 1 + twins):
+        if not untied(s, i, 2 if twins else 1):
             continue
         zero = (
             "That is the distance to a duplicate." if twins else f"That is the distance from {me} to itself."

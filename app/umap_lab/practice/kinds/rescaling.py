@@ -34,6 +34,11 @@ def _rescaled(s: Snapshot, factor: int, *features: int) -> Snapshot:
     return Snapshot(settings)
 
 
+def _place(s: Snapshot, i: int) -> Value:
+    x, y = (shown(s, "feature", i, feature).text for feature in (0, 1))
+    return Value(math.nan, f"({x}, {y})", f"{s.ids[i]} at")
+
+
 @kind("Rescale all", "Rescale every feature")
 def rescale_all(dice: Dice) -> Cases:
     factor, asks_sigma = dice.one_of([2, 3, 4, 5]), dice.one_of([False, True])
@@ -135,27 +140,19 @@ def rescale_one(dice: Dice) -> Cases:
                 "Neighbors kept as they were",
                 {s.ids[old]},
                 f"That was the nearest before. Stretching {feature} changes some distances more than others.",
-            ),
-            Slip(
-                "other-feature",
-                "The other feature stretched",
-                {s.ids[wrong]},
-                f"That is the nearest if gaps in {feature} count for less. They now count for more.",
-            ),
+            )
         ]
+        if wrong != old:
+            feedback = f"That is the nearest if gaps in {feature} count for less. They now count for more."
+            slips.append(Slip("other-feature", "The other feature stretched", {s.ids[wrong]}, feedback))
         yield Exercise(
             s.settings,
             f"A change of units multiplies {feature} of every point by {factor}; the other feature stays. "
             f"Here are the points before the change, as (F1, F2). Which is nearest to **{me}** after it?",
-            [
-                Value(
-                    math.nan, f"({', '.join(shown(s, 'feature', j, n).text for n in (0, 1))})", f"{name} at"
-                )
-                for j, name in enumerate(s.ids)
-            ],
+            [_place(s, j) for j in range(len(s.ids))],
             Points(tuple(names(s, row.others)), single=True),
             frozenset([s.ids[new]]),
-            slips[: 1 + (wrong != old)],
+            slips,
             hints=[
                 f"Gaps in {feature} now count {factor} times as much. Which points are near {me} in it?",
                 rf"Now $d = \sqrt{{({factor} \cdot \Delta F_{f + 1})^2 + (\Delta F_{2 - f})^2}}$.",

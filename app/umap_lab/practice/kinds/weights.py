@@ -46,7 +46,9 @@ def weight(dice: Dice) -> Cases:
             shown(s, "distance", i, j),
         ]
         own_rho, own_sigma, its_rho, its_sigma, d = (np.array(given.value) for given in givens)
-        if (own_rho > 1.5 * own_sigma) if twins else (answer < 0.1 or s.row(j).floored):
+        if twins and own_rho > 1.5 * own_sigma:
+            continue
+        if not twins and (answer < 0.1 or s.row(j).floored):
             continue
         inside = [
             Slip(
@@ -142,7 +144,7 @@ def _solved_sum(dice: Dice) -> Cases:
                     "target-miscounted",
                     "The point counted or not counted in the target",
                     math.log2(k + 1 if s.settings["convention"] == "paper" else k - 1),
-                    "You changed k by one for the point itself. Both conventions aim at the same target.",
+                    "You changed k by one for the point itself. The target is the same, however k counts.",
                 ),
             ],
             hints=[
@@ -217,11 +219,10 @@ def sigma(dice: Dice) -> Cases:
         trial = round(solved.row(i).sigma * dice.one_of([0.6, 0.7, 0.8] if low else [1.3, 1.6, 2]), 1)
         s = Snapshot(solved.settings.replaced(sigma=max(trial, 0.1)))
         total, target = shown(s, "trial_sum", i), shown(s, "target")
-        if not (
-            math.log(k) + 0.05 < total.value < target.value - 0.05
-            if low
-            else total.value > target.value + 0.05
-        ):
+        # A low sum still lies above ln k, so that the wrong target leads to a wrong answer.
+        is_clearly_low = math.log(k) + 0.05 < total.value < target.value - 0.05
+        is_clearly_high = total.value > target.value + 0.05
+        if not (is_clearly_low if low else is_clearly_high):
             continue
         side, other_side = ("below", "above") if low else ("above", "below")
         way, other_way = ("Raise", "Lower") if low else ("Lower", "Raise")
