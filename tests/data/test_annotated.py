@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import random_array
 
+import umap_lab
 from umap_lab.core.types import InputError
 from umap_lab.data.arrays import as_dataset
 from umap_lab.data.choices import Choices
@@ -39,6 +40,9 @@ def reading(data, folder, **choices):
 def test_the_features_and_metric_are_those_that_scanpy_recorded(record, features, metric, tmp_path):
     data = reading(cells(**record), tmp_path).dataset
     assert (data.points.tolist(), Settings.of(data)["metric"]) == (features.tolist(), metric)
+    expected = umap_lab.assess(features, MAP, 5, metric=metric).scores
+    assert umap_lab.assess(cells(**record), neighbors=5).scores == expected
+    assert umap_lab.embed(cells(**record)).tolist() == umap_lab.embed(features, metric=metric).tolist()
 
 
 @pytest.mark.parametrize("data", [cells(use_rep="X", n_pcs=5), cells(n_pcs=0), cells(50, n_pcs=5)])

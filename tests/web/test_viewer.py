@@ -61,3 +61,7 @@ def test_the_users_array_stays_theirs():
     points, positions = POINTS.copy(), POINTS[:, :2].copy()
     umap_lab.Lab(points, positions)
     assert points.flags.writeable and positions.flags.writeable
+
+
+def test_a_lab_measures_by_the_metric_that_it_is_given():
+    assert umap_lab.Lab(POINTS, POINTS[:, :2], metric="cosine")._visitor.page.settings["metric"] == "cosine"

@@ -2,11 +2,12 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from scipy.sparse import issparse
 
+from umap_lab.core.distances import Metric
 from umap_lab.core.graph import check_table
 from umap_lab.core.sparse import tidy
 from umap_lab.core.types import InputError, Points, dense
@@ -17,24 +18,33 @@ from umap_lab.data.notation import listed, quoted
 NAME = "Your data"
 
 
-def as_dataset(points: Any, positions: Any = None, *, distances: bool | None = None) -> Dataset:
+def as_dataset(points: Any, positions: Any = None, *, metric: Metric | None = None) -> Dataset:
     """The data, with `positions` as its own map: n × 2 numbers, an AnnData key or two column names.
 
     The columns of a DataFrame or an AnnData get their roles as those of a file do.
     """
-    names = _column_names(positions)
+    if metric is not None and not (isinstance(metric, str) and metric in get_args(Metric)):
+        raise InputError(f"The metric must be one of {', '.join(get_args(Metric))}, not {metric!r}.")
+    names, distances = _column_names(positions), metric == "precomputed"
     if _has_columns(points):
-        data = _of_columns(points, Choices(map=names, distances=distances))
+        data = _of_columns(points, Choices(map=names, distances=distances or None))
     elif names:
         raise InputError(f"An array has no column {quoted(names[0])}. Give the positions as n × 2 numbers.")
     else:
         values = as_numbers(points).copy()  # The data set is frozen, and the caller's array must not be.
         check_table(values)
         rows, width = values.shape
-        opens_with = {"metric": "precomputed"} if distances else {}
         ids, features = numbered(rows), numbered(width, "" if distances else "x")
-        data = Dataset(OWN, NAME, values, ids, features, opens_with=opens_with, is_distances=bool(distances))
+        data = Dataset(OWN, NAME, values, ids, features, is_distances=distances)
+    if metric:
+        data = _measured_by(data, metric)
     return data if positions is None or names else with_positions(data, _in_order(positions, data))
+
+
+def _measured_by(data: Dataset, metric: Metric) -> Dataset:
+    if data.is_distances and metric in ("manhattan", "cosine"):
+        raise InputError(f"This table holds distances already, so it cannot use the {metric} metric.")
+    return replace(data, opens_with={"metric": "precomputed" if data.is_distances else metric})
 
 
 def with_positions(data: Dataset, positions: Any, name: str = "the positions given") -> Dataset:
@@ -50,7 +60,7 @@ def with_positions(data: Dataset, positions: Any, name: str = "the positions giv
 def as_numbers(values: Any) -> Points:
     try:
         if np.iscomplexobj(values):
-            raise TypeError("they must be real, not complex.")
+            raise TypeError("they must be real numbers, not complex ones.")
         if not issparse(values):
             return np.ascontiguousarray(np.ma.asarray(values, dtype=float).filled(np.nan))
         if values.format in ("csr", "csc"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 from numbers import Integral
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ from umap_lab.core.checks.features import effect_sizes, most_telling, profile
 from umap_lab.core.checks.islands import find_islands, map_width
 from umap_lab.core.checks.links import Links, find_links, weigh_island
 from umap_lab.core.distances import Metric
-from umap_lab.core.graph import check_points
 from umap_lab.core.neighbors import EXACT_UP_TO, nearest_neighbors
 from umap_lab.core.types import Flags, Floats, Indices, InputError, Points, Progress, no_progress, stage
 from umap_lab.data.arrays import as_dataset
@@ -46,7 +45,7 @@ def assess(
     positions: Any = None,
     neighbors: int = 15,
     *,
-    metric: Metric = "euclidean",
+    metric: Metric | None = None,
     refit: bool = False,
 ) -> Assessment:
     """Question a map of some points, however it was made.
@@ -60,7 +59,7 @@ def assess(
     neighbors : int
         How many other points the scores look at. It need not be the k that made the map.
     metric : "euclidean", "manhattan", "cosine" or "precomputed"
-        How distances in the data are measured.
+        How distances in the data are measured. The default is Euclidean, or what an AnnData records.
     refit : bool
         Whether to fit five more maps, to see which points and gaps stay.
 
@@ -71,14 +70,10 @@ def assess(
     """
     if not isinstance(neighbors, Integral):
         raise InputError(f"Neighbors must be a whole number, not {neighbors!r}.")
-    if not isinstance(metric, str) or metric not in get_args(Metric):
-        raise InputError(f"The metric must be one of {', '.join(get_args(Metric))}, not {metric!r}.")
-    dataset = as_dataset(points, positions, distances=metric == "precomputed" or None)
-    if dataset.is_distances:
-        metric = "precomputed"
+    dataset = as_dataset(points, positions, metric=metric)
+    metric = dataset.usual_metric
     if dataset.own_map is None:
         raise InputError("There is no map to assess. Give its positions, with x and y for each point.")
-    check_points(dataset.points, metric)
     quality.check_judged(len(dataset), int(neighbors))
     fits = stability.fit_again(dataset.points, metric) if refit else []
     found = assess_map(dataset, dataset.points, dataset.own_map.positions, int(neighbors), metric, fits)

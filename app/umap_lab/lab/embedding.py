@@ -8,7 +8,7 @@ from umap_lab.core import tsne
 from umap_lab.core.curve import fit_curve
 from umap_lab.core.distances import Metric
 from umap_lab.core.embedding import Method, seeded_fit, tsne_fit
-from umap_lab.core.graph import build_graph, check_points
+from umap_lab.core.graph import build_graph
 from umap_lab.core.pca import pca_map
 from umap_lab.core.start import Start
 from umap_lab.core.types import Floats, InputError, last
@@ -22,7 +22,7 @@ def embed(
     min_dist: float = 0.1,
     seed: int = 0,
     *,
-    metric: Metric = "euclidean",
+    metric: Metric | None = None,
     method: Method = "umap",
     start: Start | None = None,
     perplexity: float | None = None,
@@ -37,6 +37,7 @@ def embed(
     min_dist : how closely UMAP packs neighbors, from 0 to 1.
     seed : one seed gives one map.
     metric : "euclidean", "manhattan", "cosine", or "precomputed" if row i holds point i's distances.
+        The default is "euclidean", or the metric that an AnnData records.
     method : "umap", "tsne" or "pca".
     start : "spectral", "pca" or "random". UMAP's default is "spectral", and t-SNE's is "pca".
     perplexity : t-SNE's number of neighbors. The default is 30, or less where the points are few.
@@ -47,7 +48,6 @@ def embed(
     >>> embed([[0, 0], [3, 4], [9, 12]], method="pca")[:, 0].round(1)
     array([-6.7, -1.7,  8.3])
     """
-    check_choice("metric", metric, get_args(Metric))
     check_choice("method", method, get_args(Method))
     if start is not None:
         check_choice("start", start, get_args(Start))
@@ -55,21 +55,16 @@ def embed(
         raise InputError(f"Neighbors must be a whole number, not {neighbors!r}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-    data = as_dataset(points, distances=True if metric == "precomputed" else None)
-    if data.is_distances:
-        if metric not in ("euclidean", "precomputed"):
-            raise InputError(f"This table holds distances already, so it cannot use the {metric} metric.")
-        metric = "precomputed"
-    table = data.points
-    check_points(table, metric)
+    if method == "pca" and metric in ("manhattan", "cosine"):
+        raise InputError(f"PCA knows only Euclidean distances, so it cannot use the {metric} metric.")
+    data = as_dataset(points, metric=metric)
+    table, metric = data.points, data.usual_metric
     if dominant := dominance_in(data):
         advice = "If that comes only from its units, standardize the features first."
         warnings.warn(f"One feature dominates: {dominant} {advice}", stacklevel=2)
 
     if method == "pca":
-        if metric not in ("euclidean", "precomputed"):
-            raise InputError(f"PCA knows only Euclidean distances, so it cannot use the {metric} metric.")
-        return pca_map(table, metric)
+        return pca_map(table, "precomputed" if data.is_distances else "euclidean")
     if method == "tsne":
         if perplexity is None:
             perplexity = tsne.usual_perplexity(table.shape[0])

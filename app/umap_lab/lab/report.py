@@ -53,28 +53,29 @@ def treatment(settings: Settings) -> list[str]:
     return words
 
 
-def shaping(settings: Settings) -> list[str]:
-    """Every setting that had a part in making the map, in words."""
+def shaping(settings: Settings) -> dict[str, str]:
+    """Every setting that had a part in making the map: its label, and its value in words."""
     if settings["method"] == "given":
-        return []  # How it was made is not known.
+        return {}  # How it was made is not known.
     unused = {"data", "method"}
     if not UMAP(settings):  # Other maps are only judged by a graph.
         unused |= {"neighbors", "convention", "connectivity"}
-    words = []
+    words = {}
     for name in SETTINGS:
         if name in unused or settings.role(name) is Role.VIEW or not applies(settings, name):
             continue
         if name in settings.source.values and settings[name] in ("none", "no", 0):
             continue  # Nothing of this kind was done to the data.
         if has_control(settings.declared(name)):
-            words.append(_worded(settings, name))
+            words[settings.declared(name).label] = settings.shown(name)
         elif settings[name]:
-            words.append(f"{settings.declared(name).label} by hand")
+            words[settings.declared(name).label] = "by hand"
     return words
 
 
 def caption_of(settings: Settings) -> str:
-    return " · ".join([settings.dataset.label, settings.method.title, *shaping(settings)])
+    chosen = (f"{label} {value}" for label, value in shaping(settings).items())
+    return " · ".join([settings.dataset.label, settings.method.title, *chosen])
 
 
 def status_line(s: Snapshot, hidden: Collection[str] = ()) -> str:

@@ -34,8 +34,8 @@ def reason(evidence: Evidence) -> str:
         return "These points carry on into others, with no clear gap."
     if evidence.size < FEWEST_POINTS:
         return "So few points can lie apart by chance."
+    if evidence.is_closed:
+        return "These points are each other’s nearest, but they are too few to show how wide the gap is."
     if not evidence.middle:
-        return (
-            "These points are hardly linked to each other, so there is nothing to compare their shore with."
-        )
+        return "These points are hardly linked, so there is nothing to compare their shore with."
     return "The data thins out round these points, but not enough to call it a gap."

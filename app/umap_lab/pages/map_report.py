@@ -80,7 +80,8 @@ def _origin(s: Snapshot) -> str:
     settings, own = s.settings, s.dataset.own_map
     if settings["method"] == "given" and own:
         return f"The map ({own.name}) was made elsewhere, so its settings are not known."
-    return f"UMAP Lab made the map with {settings.method.title}: {' · '.join(shaping(settings))}."
+    chosen = (f"{label}: {value}." for label, value in shaping(settings).items())
+    return " ".join([f"UMAP Lab made the map with {settings.method.title}.", *chosen])
 
 
 def _findings(s: Snapshot, found: Assessment) -> Iterator[str]:

@@ -8,6 +8,7 @@ import numpy as np
 import panel as pn
 import param
 
+from umap_lab.core.distances import Metric
 from umap_lab.core.types import InputError
 from umap_lab.data.arrays import as_dataset
 from umap_lab.lab.settings import Settings
@@ -34,6 +35,8 @@ class Lab(pn.viewable.Viewer):
         One row for each point.
     positions : array of shape (n, 2), optional
         A map made elsewhere. Without one, the lab uses a map that it finds in `points`, or fits its own.
+    metric : "euclidean", "manhattan", "cosine" or "precomputed", optional
+        How distances in the data are measured, as in `assess`.
     height : int
         In pixels.
 
@@ -46,8 +49,16 @@ class Lab(pn.viewable.Viewer):
 
     selection = Rows(doc="The selected rows, counted from 0. It can be read, set and watched.")
 
-    def __init__(self, points: Any, positions: Any = None, *, height: int = 720, **params: Any) -> None:
-        self.dataset = as_dataset(points, positions)
+    def __init__(
+        self,
+        points: Any,
+        positions: Any = None,
+        *,
+        metric: Metric | None = None,
+        height: int = 720,
+        **params: Any,
+    ) -> None:
+        self.dataset = as_dataset(points, positions, metric=metric)
         super().__init__(**params)
         self.height = height
         settings = Settings.of(self.dataset, method="given" if self.dataset.own_map else "umap")

@@ -47,6 +47,14 @@ def test_a_few_points_are_thin_evidence_however_far_they_lie(sizes):
     assert weigh(points, truth == 0).verdict == "thin"
 
 
+@pytest.mark.parametrize("features", [4, 10])
+@pytest.mark.parametrize("sizes", [[8, 9], [12, 12], [15, 11]])
+def test_two_small_clouds_that_lie_well_apart_are_not_called_joined(sizes, features):
+    points, truth = clouds(sizes, features, apart=9)
+    assert weigh(points, truth == 0).verdict != "joined"
+    assert weigh(points, points[:, 1] > np.median(points[:, 1])).verdict == "joined"
+
+
 def test_half_a_cloud_is_no_island_and_nor_is_a_cloud_less_some_crumbs():
     points, _ = clouds([600], features=5)
     assert weigh(points, points[:, 0] > 0).verdict == "joined"

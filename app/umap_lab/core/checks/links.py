@@ -24,6 +24,7 @@ BACKED_BELOW = 0.15  # The weight across the shore, as a share of that across th
 JOINED_ABOVE = 0.25
 FEWEST_POINTS = 10  # Fewer may huddle together by chance.
 FEWEST_LINKS = 10  # across the shore, to deny an island of that many points or more
+FEWEST_CLOSED = 8  # Fewer points than this may all be each other's nearest by chance.
 STRAY_ABOVE = 0.9  # A stray has more than this share of its links' weight on the other side.
 MOST_STRAYS = 0.05  # of the group; any more are no accident.
 
@@ -49,6 +50,7 @@ class Evidence:
     shore_links: int  # from the group to the other points
     shore: float  # Their weight
     middle: float  # The weight across a typical cut through the group
+    is_closed: bool  # Whether links leave the group only because it is too small to fill its points' lists
 
     @property
     def ratio(self) -> float:
@@ -56,7 +58,8 @@ class Evidence:
 
     @property
     def verdict(self) -> Verdict:
-        if self.ratio > JOINED_ABOVE and self.shore_links >= min(FEWEST_LINKS, self.size):
+        has_links_out = self.shore_links >= min(FEWEST_LINKS, self.size) and not self.is_closed
+        if self.ratio > JOINED_ABOVE and has_links_out:
             return "joined"
         if self.middle and self.ratio < BACKED_BELOW and self.size >= FEWEST_POINTS:
             return "backed"
@@ -104,12 +107,14 @@ def weigh_island(links: Links, group: Flags) -> Evidence:
     within = counted & first_inside & second_inside
     elsewhere = counted & ~first_inside & ~second_inside
     crossing = counted & (first_inside != second_inside)
+    is_closed = FEWEST_CLOSED <= size <= LEAST_REACH and bool((links.rank[crossing] >= size).all())
     if size <= LEAST_REACH and within.any():
         # Even the shortest lists lead out of so few points, so leave out the links that leap a clear gap.
         crossing &= links.length <= 2 * links.length[within].max()
     # Beside a few crumbs any mainland would look well apart, so the middle counts for no more than they do.
     middle = min(weight_across_middle(links, within, inside), links.weight[elsewhere].sum())
-    return Evidence(size, reach, int(crossing.sum()), float(links.weight[crossing].sum()), float(middle))
+    shore = float(links.weight[crossing].sum())
+    return Evidence(size, reach, int(crossing.sum()), shore, float(middle), is_closed)
 
 
 def weight_across_middle(links: Links, within: Flags, inside: Flags) -> float:

@@ -200,6 +200,8 @@ def shore_share(s: Snapshot) -> Derivation:
         f"Under {BACKED_BELOW:.0%}, the data has a gap at the shore, and backs the island. "
         f"Over {JOINED_ABOVE:.0%}, the data carries on past the shore."
     )
+    if group(s).evidence.is_closed and group(s).evidence.ratio > JOINED_ABOVE:
+        sentence += " Here, though, links cross the shore only because the group is too small to hold them."
     if not group(s).evidence.middle:
         sentence += " No link crosses the middle, so any link across the shore counts as 100%."
         return Derivation(sentence, see=[shore_weight(s), middle_weight(s)])
