@@ -40,7 +40,7 @@ export function createMirror(lab) {
   }
 
   function reportSoon() {
-    timer ??= setTimeout(report, EVERY);
+    if (timer === null) timer = setTimeout(report, EVERY);
   }
 
   // A plot that the teacher no longer aims goes back to showing everything.

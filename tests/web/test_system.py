@@ -17,6 +17,7 @@ from tornado.web import Application
 from protocol import Client, in_a_loop
 from serving import COMMAND, Server
 from umap_lab.core.types import InputError
+from umap_lab.lab.progress import LimitedJob, OutOfTime
 from umap_lab.web import sockets, workers
 from umap_lab.web.addresses import local_addresses
 
@@ -29,6 +30,10 @@ def own_id(progress):
 
 def end(signal, progress):
     os.kill(os.getpid(), signal)
+
+def spin(progress):
+    while True:
+        pass
 
 def run_on(positions, progress):
     while True:
@@ -78,6 +83,14 @@ def test_a_job_reports_its_map_and_stops_when_it_is_not_wanted(jobs, lane):
     with pytest.raises(LookupError, match=r"\[\[1.0, 0.0\], \[0.0, 1.0\]\]"):
         lane.run(partial(jobs.run_on, np.eye(2)), watch)
     assert lane.run(jobs.own_id, ignore) == lane.idle[0].process.pid
+
+
+def test_a_job_that_never_reports_is_ended_at_its_limit_and_its_place_is_free_again(jobs, lane):
+    first = lane.run(LimitedJob(jobs.own_id, 60), ignore)
+    with pytest.raises(OutOfTime, match=r"0\.2 seconds"):
+        lane.run(LimitedJob(jobs.spin, 0.2), ignore)
+    assert not psutil.pid_exists(first) and lane.free_places == workers.PLACES
+    assert lane.run(jobs.own_id, ignore) != first
 
 
 def test_many_jobs_share_a_few_workers(jobs, lane):

@@ -4,12 +4,14 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Condition
+from threading import Condition, Timer
 from typing import Any
 
 from umap_lab.core.types import InputError
+from umap_lab.lab.progress import LimitedJob, OutOfTime
 from umap_lab.web.worker import STOP, Job, Report, write
 
 QUICK_UP_TO = 2500  # rows
@@ -43,7 +45,7 @@ class Worker:
 
     def run(self, job: Job, watch: Watcher) -> Any:
         interruption = None
-        with self._in_step():
+        with self._in_time(job), self._in_step():
             write(self.input, job)
             while isinstance(message := pickle.load(self.output), Report):
                 try:
@@ -62,6 +64,24 @@ class Worker:
         self.process.kill()
         with suppress(OSError):
             self.process.communicate()
+
+    @contextmanager
+    def _in_time(self, job: Job) -> Iterator[None]:
+        """A job that never reports cannot be asked to stop, so at its limit the process is killed."""
+        if not isinstance(job, LimitedJob):
+            yield
+            return
+        deadline = time.monotonic() + job.seconds
+        timer = Timer(job.seconds, self.process.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            if time.monotonic() >= deadline:
+                self.end()
+                raise OutOfTime(f"The work was stopped after {job.seconds:g} seconds, which is its limit.")
 
     @contextmanager
     def _in_step(self) -> Iterator[None]:

@@ -28,7 +28,7 @@ PAGES = {EXPLORE: "Open lab", PRACTICE: "Practice", "": "Not started"}
 @dataclass(frozen=True)
 class Cell:
     mark: str = ""
-    words: str = ""  # For a screen reader, and on hover
+    words: str = ""  # For a screen reader
     style: str = ""
 
 
@@ -62,7 +62,8 @@ def rows(course: Course, room: Room, page: str) -> list[Row]:
 def _cell(student: Student, lesson: str, step: str, stuck: str) -> Cell:
     spot = student.work.spot
     if (spot.page, spot.step) == (lesson, step):
-        return Cell(spot.phase.capitalize(), style="stuck" if stuck else f"here {spot.phase}")
+        mark = "✓" if spot.phase == "done" else spot.phase.capitalize()
+        return Cell(mark, spot.phase, "stuck" if stuck else f"here {spot.phase}")
     if (lesson, step) in student.work.finished:
         return Cell("✓", "finished", "finished")
     is_begun = student.said(lesson, step, "prediction") or student.said(lesson, step, "attempt")

@@ -1,44 +1,17 @@
 """Homework in a browser's storage. Several assignments, and several students, can share one browser."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from umap_lab.core.types import InputError, Progress
-from umap_lab.data.limits import MAX_ROWS
+from umap_lab.core.types import InputError
 from umap_lab.homework import formats
-from umap_lab.homework.assignment import Assignment, opened
-from umap_lab.homework.formats import AssignmentFile, HandIn
+from umap_lab.homework.assignment import Assignment
+from umap_lab.homework.formats import HandIn
 from umap_lab.homework.work import Work
-from umap_lab.lab.progress import long_job
-from umap_lab.pages.views import VIEWS
-from umap_lab.teaching.audit import audit
+from umap_lab.pages.homework.auditing import checked_assignment
 
 FILE, WORK, PROGRESS = "homework:file:", "homework:work:", "homework:progress:"
 LATEST = "homework:latest"  # The id of the work that was open last
 MOST_KEPT = 4 * 2**20  # characters; a browser has room for about five million.
-
-
-@lru_cache(maxsize=8)
-def checked_assignment(text: str) -> Assignment:
-    """A teacher's lessons get the audit of any lesson file, once for all who open the same assignment."""
-    file = formats.read(text.encode())
-    if not isinstance(file, AssignmentFile):
-        raise InputError("It is not an assignment.")
-    assignment = opened(file)
-    if file.own_lessons:
-        # Anyone can send a file, and an audit may fit many maps, so it counts as the largest kind of job.
-        long_job("Checking the assignment", MAX_ROWS, _audit_own_lessons, file)
-    return assignment
-
-
-def _audit_own_lessons(file: AssignmentFile, progress: Progress) -> None:
-    lessons = [lesson for name, lesson in opened(file).course.items() if name in file.own_lessons]
-    for done, lesson in enumerate(lessons):
-        progress(done / len(lessons))
-        if problems := audit(lesson, VIEWS):
-            raise InputError(
-                f"Its lesson {lesson.id} has a mistake, so please tell your teacher. {problems[0]}"
-            )
 
 
 @dataclass

@@ -14,7 +14,8 @@ from umap_lab.homework.assignment import Assignment
 from umap_lab.homework.formats import AssignmentFile, HandIn
 from umap_lab.homework.work import Work
 from umap_lab.lab.links import read_query
-from umap_lab.pages.homework.keeping import LATEST, Kept, checked_assignment
+from umap_lab.pages.homework.auditing import checked_assignment
+from umap_lab.pages.homework.keeping import LATEST, Kept
 from umap_lab.pages.homework.pages import Naming, Overview, Welcome
 from umap_lab.pages.lesson import open_lesson
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Page, Visit, action, action_of, perform
@@ -64,7 +65,12 @@ class Homework(Visitor):
 
     @property
     def slow_to_act(self) -> bool:
-        return True  # A new answer has all the work judged again.
+        return True  # It may open a file, and judge all of its answers.
+
+    @property
+    def slow_to_render(self) -> bool:
+        """A lesson that came in a file may ask for any amount of work, however few its points."""
+        return self.page.slow_to_render or bool(self.work and self.work.assignment.file.own_lessons)
 
     def take_up(self, work: Work, progress: Mapping[str, str]) -> Overview:
         self.kept.keep_work(work, dict(progress))
