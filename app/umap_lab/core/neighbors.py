@@ -30,7 +30,9 @@ def rank(distances: Floats) -> Indices:
     tie_group = np.zeros_like(order)
     is_farther = ordered[..., 1:] > ordered[..., :-1] * (1 + TIE)
     tie_group[..., 1:] = np.cumsum(is_farther, axis=-1)
-    return np.take_along_axis(order, np.lexsort((order, tie_group)), axis=-1)
+    # One number holds both the group and the row, so a plain sort orders by one and then by the other.
+    offsets = tie_group * order.shape[-1]
+    return np.sort(offsets + order, axis=-1) - offsets
 
 
 @one_thread()

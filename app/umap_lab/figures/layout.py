@@ -19,8 +19,8 @@ MOST_AVOIDED = 40  # dots, and as many lines
 class Turn(NamedTuple):
     """From where three dimensions are seen, in radians. The z axis stays upright."""
 
-    yaw: float = -0.15
-    pitch: float = 0.2
+    yaw: float = -0.3
+    pitch: float = 0.25
 
     def flatten(self, places: Floats) -> Floats:
         across = (np.cos(self.yaw), np.sin(self.yaw), 0)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from umap_lab.data.dataset import Column, Dataset
+from umap_lab.data.dataset import OWN, Column, Dataset
 from umap_lab.lab.allowed import Options
 from umap_lab.lab.needs import Need, met
 
@@ -55,7 +55,8 @@ def _options(dataset: Dataset, scores: tuple[str, ...]) -> Options:
     labels = {LABEL: "Label"} | {name: SCORES[name].label for name in scores}
     for name in dataset.variables:
         if dataset.classes and name == dataset.class_column:
-            labels[LABEL] = name[:1].upper() + name[1:]
+            is_users_word = dataset.name == OWN and name != LABEL
+            labels[LABEL] = name if is_users_word else name.capitalize()
         elif name == LABEL or name in SCORES:
             labels[OF_THE_DATA + name] = f"{name} (in the data)"
         else:

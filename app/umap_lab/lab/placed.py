@@ -66,9 +66,12 @@ def _read_selection(settings: "Settings", given: Any) -> tuple[int, ...]:
         raise InputError("A selection is a list of points.")
     if len(given) and all(isinstance(name, str) for name in given):
         return _rows_named(settings, set(given))
-    if not all(isinstance(row, int | np.integer) and 0 <= row < count for row in given):
+    if not len(given):
+        return ()
+    are_whole = all(issubclass(kind, int | np.integer) for kind in set(map(type, given)))
+    if not are_whole or min(given) < 0 or max(given) >= count:
         raise InputError(f"Selected rows must be whole numbers from 0 to {count - 1}.")
-    return tuple(np.unique(np.array(given, dtype=int)).tolist())
+    return tuple(np.flatnonzero(np.bincount(given)).tolist())
 
 
 def _rows_named(settings: "Settings", names: set[str]) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from umap_lab.core.calibration import decay, search_sigma
 from umap_lab.core.descent import squared_length
 from umap_lab.core.loss import pair_loss, tension
-from umap_lab.core.neighbors import TIE, rank
+from umap_lab.core.neighbors import rank
 from umap_lab.core.types import Floats, Indices
 
 if TYPE_CHECKING:
@@ -74,26 +74,30 @@ class Row:
     @cached_property
     def source_rank(self) -> Indices:
         """1 for the nearest other point, 2 for the next, and 0 for this point."""
-        return self._ranks(self.distance)
+        return self._ranks(self._in_order(self.distance))
 
     @cached_property
     def map_rank(self) -> Indices:
-        return self._ranks(self.map_distance)
+        return self._ranks(self.map_order)
 
-    def _ranks(self, distances: Floats) -> Indices:
+    @cached_property
+    def map_order(self) -> Indices:
+        """The other points, the nearest on the map first."""
+        return self._in_order(self.map_distance)
+
+    def _in_order(self, distances: Floats) -> Indices:
         order = rank(distances)
-        ranks = np.zeros_like(order)
-        ranks[order[order != self.i]] = np.arange(1, len(order))
+        return order[order != self.i]
+
+    def _ranks(self, others: Indices) -> Indices:
+        ranks = np.zeros(len(others) + 1, np.intp)
+        ranks[others] = np.arange(1, len(ranks))
         return ranks
 
     @cached_property
     def nearest_on_map(self) -> list[int]:
-        """As many points as this one keeps, the nearest first. Only those are sorted."""
-        count = len(self.kept)
-        reach = np.partition(self.map_distance, count)[count] * (1 + TIE)
-        near = np.flatnonzero(self.map_distance <= reach)
-        near = near[rank(self.map_distance[near])]
-        return near[near != self.i][:count].tolist()
+        """As many points as this one keeps, the nearest first."""
+        return self.map_order[: len(self.kept)].tolist()
 
     @cached_property
     def lost(self) -> list[int]:

@@ -1,10 +1,10 @@
 """What the data says about a snapshot's map and its selection, whichever method or settings made the map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from propcache import cached_property
 
 from umap_lab.core import quality
 from umap_lab.core.checks import stability
@@ -12,13 +12,13 @@ from umap_lab.core.checks.features import Profile, effect_sizes, profile
 from umap_lab.core.checks.islands import find_islands
 from umap_lab.core.checks.links import Evidence, Links, edge_ends, find_links, weigh_island
 from umap_lab.core.types import Flags, Floats, Indices
-from umap_lab.data.dataset import Dataset, Result
+from umap_lab.data.dataset import Result
 from umap_lab.lab.progress import long_job
 from umap_lab.lab.settings import Role
 from umap_lab.lab.snapshot import Snapshot
 
 
-def _of_source(s: Snapshot, name: str, compute: Callable[[], Result]) -> Result:
+def _of_source(s: Snapshot, name: Hashable, compute: Callable[[], Result]) -> Result:
     """Share a result among all maps of the same points, whatever their k."""
     return s.settings.original.remember((name, s.settings.source), compute)
 
@@ -60,49 +60,55 @@ def everyone(s: Snapshot) -> Profile:
     return _of_source(s, "profile", lambda: profile(s.dataset.named_features.values, np.arange(len(s.ids))))
 
 
+@dataclass(frozen=True)
 class Group:
     """The selected rows, set against a second group or else against all the rest."""
 
-    def __init__(self, dataset: Dataset, links: Links, rows: tuple[int, ...], rival: tuple[int, ...]) -> None:
-        self.dataset, self.links = dataset, links
-        self.inside = self._flags(rows)
-        second = self._flags(rival) & ~self.inside
-        self.has_rival = bool(second.sum() > 1)  # A single row is what one point is compared with.
-        self.others = second if self.has_rival else ~self.inside
-        self.size = int(self.inside.sum())
+    inside: Flags
+    others: Flags
+    has_rival: bool
+    profile: Profile
+    others_profile: Profile
+    ends: Indices  # For each point, how many of the selected points have it among their nearest
+    evidence: Evidence
 
-    def _flags(self, rows: tuple[int, ...]) -> Flags:
-        flags = np.zeros(len(self.dataset), bool)
-        flags[np.fromiter(rows, np.intp, len(rows))] = True
-        return flags
+    @property
+    def size(self) -> int:
+        return int(self.inside.sum())
 
-    @cached_property
-    def profile(self) -> Profile:
-        return profile(self.dataset.named_features.values, np.flatnonzero(self.inside))
-
-    @cached_property
-    def others_profile(self) -> Profile:
-        return profile(self.dataset.named_features.values, np.flatnonzero(self.others))
-
-    @cached_property
+    @property
     def effects(self) -> Floats:
         return effect_sizes(self.profile, self.others_profile)
 
-    @cached_property
-    def ends(self) -> Indices:
-        """For each point, how many of the selected points have it among their nearest."""
-        return edge_ends(self.links.neighbors[:, : quality.judged_count(len(self.dataset))], self.inside)
 
-    @cached_property
-    def evidence(self) -> Evidence:
-        return weigh_island(self.links, self.inside)
+def _flags(s: Snapshot, name: str) -> Flags:
+    flags = np.zeros(len(s.ids), bool)
+    flags[np.fromiter(s.settings[name], np.intp)] = True
+    return flags
 
 
-_groups: WeakKeyDictionary[Snapshot, Group] = WeakKeyDictionary()
+def _weighed(s: Snapshot, inside: Flags, rival: Flags) -> Group:
+    has_rival = bool(rival.sum() > 1)  # A single row is what one point is compared with.
+    others, table = rival if has_rival else ~inside, s.dataset.named_features.values
+    return Group(
+        inside,
+        others,
+        has_rival,
+        profile(table, np.flatnonzero(inside)),
+        profile(table, np.flatnonzero(others)),
+        edge_ends(true_neighbors(s), inside),
+        weigh_island(links(s), inside),
+    )
+
+
+_groups: WeakKeyDictionary[Snapshot, Group] = WeakKeyDictionary()  # A page asks dozens of times.
 
 
 def group(s: Snapshot) -> Group:
-    """It is kept with the snapshot. Among the data's few shared results, lassos would crowd out the fit."""
+    """It is shared like any result, so that a card or another color does not weigh it again."""
     if s not in _groups:
-        _groups[s] = Group(s.dataset, links(s), s.settings["selection"], s.settings["rival"])
+        inside = _flags(s, "selection")
+        rival = _flags(s, "rival") & ~inside
+        key = ("group", np.packbits([inside, rival]).tobytes())
+        _groups[s] = _of_source(s, key, lambda: _weighed(s, inside, rival))
     return _groups[s]

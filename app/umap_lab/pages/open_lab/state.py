@@ -110,7 +110,7 @@ class OpenLab(StagePage):
         readouts = ("components", "edges", "loss") if FEW_POINTS(current) else ("components",)
         return Scene(
             current,
-            views=self._views(needs_source=bool(gestures)),
+            views=self._views(needs_source=bool(gestures - {"lasso"})),
             controls=("color", *SLIDERS[current.method.key]),
             readouts=readouts if UMAP(current) else (),
             tabs=TABS,

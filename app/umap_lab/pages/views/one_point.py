@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from markupsafe import Markup, escape
 
 from umap_lab.core.checks.features import largest
@@ -34,7 +33,7 @@ class Other:
 def one_point(scene: Scene) -> Part:
     s = scene.snapshot
     i, count = s.inspected, min(MOST_NEIGHBORS, judged(s))
-    on_map = np.argsort(s.row(i).map_rank)[1 : count + 1].tolist()
+    on_map = s.row(i).map_order[:count].tolist()
     rival = scene.settings["rival"]
     return render(
         "questions/point",

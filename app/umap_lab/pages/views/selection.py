@@ -65,8 +65,8 @@ def _answer(scene: Scene, part: str = "") -> Part:
         others=others_name(s),
         named=rows if len(rows) <= MOST_NAMED else (),
         members=largest(members_by_label(s), MOST_LABELS),
-        contrasts=_contrasts(chosen) if VARIANCES(settings) else None,
-        pictures=_average_pictures(chosen) if PICTURES(settings) else [],
+        contrasts=_contrasts(s.dataset, chosen) if VARIANCES(settings) else None,
+        pictures=_average_pictures(s.dataset, chosen) if PICTURES(settings) else [],
         columns=list(differing_columns(s.dataset, chosen.inside, chosen.others))[:MOST_FEATURES],
         destinations=largest(leaving_by_label(s), MOST_LABELS),
         headline=HEADLINES[chosen.evidence.verdict],
@@ -76,11 +76,11 @@ def _answer(scene: Scene, part: str = "") -> Part:
     )
 
 
-def _contrasts(chosen: Group) -> list[Contrast]:
-    names, contrasts = chosen.dataset.named_features.names, []
+def _contrasts(dataset: Dataset, chosen: Group) -> list[Contrast]:
+    names, contrasts = dataset.named_features.names, []
     for g in most_telling(chosen.effects, MOST_FEATURES):
         sides = chosen.profile, chosen.others_profile
-        if chosen.dataset.measured:
+        if dataset.measured:
             bars = np.array([[0, side.present[g]] for side in sides])
         else:  # From one spread below the mean to one above, on a scale that just holds both bars
             ends = np.array([side.mean[g] + np.sqrt(side.variance[g]) * np.array([-1, 1]) for side in sides])
@@ -89,11 +89,11 @@ def _contrasts(chosen: Group) -> list[Contrast]:
     return contrasts
 
 
-def _average_pictures(chosen: Group) -> list[tuple[str, Markup]]:
+def _average_pictures(dataset: Dataset, chosen: Group) -> list[tuple[str, Markup]]:
     here, elsewhere = chosen.profile.mean, chosen.others_profile.mean
     if not chosen.effects.any():
         return []
     captions = ("Its average", "The others’", "More ink", "Less ink")
     averages = np.array([here, elsewhere, here - elsewhere, elsewhere - here]).clip(0)
-    data = Dataset("", "", averages, captions, chosen.dataset.features, picture=chosen.dataset.picture)
+    data = Dataset("", "", averages, captions, dataset.features, picture=dataset.picture)
     return [(caption, picture_html(data, row)) for row, caption in enumerate(captions)]
