@@ -9,14 +9,18 @@ import pytest
 from protocol import in_a_loop
 from umap_lab.data.results import Results
 from umap_lab.lab.progress import long_job
-from umap_lab.web import slow_work
+from umap_lab.web import slow_work, workers
 from umap_lab.web.worker import Report
 
 
 class Page:
     def __init__(self):
         self.results, self.may_end, self.log, self.has_waiting = Results(), Event(), [], False
-        self.work = slow_work.SlowWork(lambda rows: self, lambda: self.has_waiting, lambda busy: None)
+        self.shown = []
+        self.work = slow_work.SlowWork(lambda rows: self, lambda: self.has_waiting, self.shown.append)
+
+    def prepare(self, wanted):
+        """A lane of threads has no workers to start."""
 
     def run(self, job, watch, since):
         """As a lane of workers does"""
@@ -32,9 +36,11 @@ class Page:
             raise
         return name
 
+    def drawing(self, name):
+        return partial(self.results.remember, name, lambda: long_job("Fitting", 1000, self.fit, name))
+
     def render(self, name):
-        draw = partial(self.results.remember, name, lambda: long_job("Fitting", 1000, self.fit, name))
-        return asyncio.create_task(self.work.run(draw, 0, gives_way=True))
+        return asyncio.create_task(self.work.run(self.drawing(name), 0, gives_way=True))
 
     async def overtake(self, render):
         self.has_waiting = True
@@ -53,6 +59,8 @@ def page():
     page = Page()
     yield page
     page.may_end.set()
+    with slow_work.looking_ahead:
+        pass  # Only now has any looking ahead ended.
 
 
 @in_a_loop
@@ -87,3 +95,39 @@ async def test_a_flood_of_actions_holds_only_a_few_threads(page):
         render = page.render("a")
     page.may_end.set()
     assert await render == "a"
+
+
+@in_a_loop
+async def test_what_was_begun_ahead_serves_the_render_that_needs_it(page):
+    page.work.look_ahead(page.drawing("a"))
+    await page.until("began a")
+    page.work.stop(sparing=page.work.ahead)
+    render = page.render("a")
+    page.may_end.set()
+    assert await render == "a" and page.log == ["began a"]
+
+
+@in_a_loop
+async def test_looking_ahead_shows_nothing_and_stops_for_a_real_job(page):
+    page.work.look_ahead(page.drawing("a"))
+    await page.until("began a")
+    await asyncio.sleep(2 * slow_work.PROGRESS_EVERY)
+    assert not page.shown
+    render = page.render("b")
+    await page.until("stopped a")
+    page.may_end.set()
+    assert await render == "b"
+
+
+@in_a_loop
+async def test_nobody_looks_ahead_on_a_busy_server(page, monkeypatch):
+    other = Page()
+    page.work.look_ahead(page.drawing("a"))
+    other.work.look_ahead(other.drawing("b"))
+    assert page.work.unfinished and not other.work.unfinished
+    page.may_end.set()
+    while page.work.unfinished:
+        await asyncio.sleep(0.005)
+    monkeypatch.setattr(workers.SLOW_LANE, "free_places", workers.PLACES - 1)
+    other.work.look_ahead(other.drawing("b"))
+    assert not other.work.unfinished

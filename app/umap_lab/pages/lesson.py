@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, TypeVar
 
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from umap_lab.pages.guide import guide, picture_pane
 from umap_lab.pages.page import PLACE, Outcome, Said, Stored, action, afresh
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, Screen
+from umap_lab.pages.stage import draw_stage, rehearse
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.teaching.course import Course, Lesson, home_of
 from umap_lab.teaching.flow import Flow
@@ -99,6 +101,21 @@ class LessonPage(StagePage):
         if flow.step.image:
             screen = screen.showing(views=picture_pane(flow, scene) + screen.regions["views"])
         return screen
+
+    def look_ahead(self) -> None:
+        """The maps and scores of every step, the coming ones first, as they stand once it is answered."""
+        lesson = self.flow.lesson
+        places = list(lesson.steps)
+        here = places.index(self.flow.place)
+        for place in places[here:] + places[:here]:
+            start = lesson.runs[lesson.steps[place].start]
+            rehearse(f"{lesson.id}/{place}", start, partial(self._answered_stage, place))
+
+    def _answered_stage(self, place: str) -> Screen:
+        flow = Flow.begin(self.flow.lesson, place)
+        scene = LessonPage(course=self.course, flow=flow).scene()
+        beside = tuple((other.run, flow.lesson.runs[other.run]) for other in flow.step.beside)
+        return draw_stage(replace(scene, beside=beside, hidden=frozenset()))
 
 
 def stored_flow(lesson: Lesson, stored: Stored) -> Flow | None:

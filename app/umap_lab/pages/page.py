@@ -37,6 +37,9 @@ class Page:
     def render(self) -> Screen:
         raise NotImplementedError
 
+    def look_ahead(self) -> None:
+        """Work out what the learner is likely to need next. A slow page is asked to while it is at rest."""
+
     def progress(self) -> dict[str, str]:
         """What must be kept to open this page again, by key. A browser or a class store keeps it."""
         return {}

@@ -1,5 +1,6 @@
 """Draw a scene: pictures above a bar of controls, and the Numbers drawer below them."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -8,7 +9,8 @@ from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import MANY_POINTS
 from umap_lab.lab.quantities import resolve
 from umap_lab.lab.report import convention_line, status_line
-from umap_lab.lab.settings import applies
+from umap_lab.lab.settings import Role, Settings, applies
+from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.card import card
 from umap_lab.pages.controls import control
 from umap_lab.pages.parts import facts
@@ -37,6 +39,15 @@ def _draw(scene: Scene) -> Screen:
 
 
 _draw_shared = lru_cache(SHARED_SCENES)(_draw)
+
+
+def rehearse(name: str, settings: Settings, draw: Callable[[], Screen]) -> None:
+    """Draw a screen once for each map, only for the results that are remembered on the way."""
+
+    def draw_and_discard() -> None:
+        draw()
+
+    Snapshot(settings).remember(("rehearsed", name), Role.STEP, draw_and_discard)
 
 
 def panes(scene: Scene) -> Piece:

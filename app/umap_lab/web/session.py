@@ -179,6 +179,8 @@ class Session:
         # While an edit waits, its slider already has a newer value than this screen.
         sliders = {} if self.waiting else screen.sliders
         self._send(answer | {"parts": parts, "settled": True}, sliders)
+        if slow and not self.waiting and not self.closed:
+            self.slow_work.look_ahead(visitor.page.look_ahead)
 
     async def _run(self, work: Callable[[], Result], slow: bool, gives_way: bool) -> Result:
         if self.closed:
@@ -189,7 +191,7 @@ class Session:
 
     def _send(self, frame: Frame, sliders: Mapping[str, SliderState] | None = None) -> None:
         if frame.get("settled"):
-            self.slow_work.stop()
+            self.slow_work.stop(sparing=self.slow_work.ahead)
         if frame and not self.closed:
             text = orjson.dumps(frame, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
             self.send(text.decode(), sliders or {})

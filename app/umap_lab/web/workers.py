@@ -164,6 +164,10 @@ QUICK_LANE = Lane(only_when_idle=False)
 SLOW_LANE = Lane(only_when_idle=True)
 
 
+def all_idle() -> bool:
+    return QUICK_LANE.free_places == SLOW_LANE.free_places == PLACES
+
+
 def lane_for(rows: int, open_pages: int) -> Lane:
     """The slow lane yields to every other program too. That is worth it only in a crowd of pages."""
     return QUICK_LANE if rows <= QUICK_UP_TO or open_pages < PLACES else SLOW_LANE

@@ -19,6 +19,7 @@ from umap_lab.pages.open_lab.tools import tool as tool
 from umap_lab.pages.page import NOT_UNDERSTOOD, PLACE, Outcome, Stored, action, afresh
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Screen, piece
+from umap_lab.pages.stage import rehearse
 from umap_lab.pages.stage_page import Looking, StagePage
 from umap_lab.pages.upload import Upload, kept_in_tab
 from umap_lab.teaching.course import Course
@@ -131,6 +132,11 @@ class OpenLab(StagePage):
         if warning := dominant_feature(scene.snapshot):
             screen = screen.showing(readouts=WARNING.format(str(warning)) + screen.regions["readouts"])
         return replace(screen, stored=kept_in_tab(self.upload, self.current, self.pins))
+
+    def look_ahead(self) -> None:
+        """Most people tap a point first, and the answer needs scores that the map itself does not."""
+        with_a_point = OpenLab(current=self.current.replaced(marks="yes"), tool="ask")
+        rehearse("a first question", self.current, with_a_point.render)
 
     def _views(self, needs_source: bool) -> tuple[str, ...]:
         """The data itself is shown where it can be drawn as it is, and where there is room for it."""
