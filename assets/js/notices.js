@@ -5,12 +5,16 @@ const NO_PYTHON =
   "The lab is waiting for Python. If no cell is running, run this one again. " +
   "JupyterLab needs the package pyviz_comms in its own environment.";
 
-// A file comes as its text, or as base64.
+export function download(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// The server's file comes as its text, or as base64.
 function save({ name, text, base64 }) {
   const content = base64 ? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)) : text;
-  const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  download(name, new Blob([content]));
 }
 
 export function createNotices(lab) {

@@ -1,4 +1,5 @@
 // Save a plot for slides. The server writes the SVG of what is in view, and the browser makes a PNG of that.
+import { download } from "./notices.js";
 import { cameraOn, lens, pointAt } from "./plot_geometry.js";
 
 const PNG_SCALE = 2;
@@ -50,9 +51,7 @@ export function createSaveMenu(view, shownViews, icon) {
     const { picture } = await view.lab.send({ do: "save_plot", plots: views.map(asSeen), ...options });
     if (!picture) return;
     const svg = new Blob([picture.svg], { type: "image/svg+xml" });
-    const href = URL.createObjectURL(kind === "png" ? await asPng(svg) : svg);
-    Object.assign(document.createElement("a"), { href, download: `${picture.name}.${kind}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(`${picture.name}.${kind}`, kind === "png" ? await asPng(svg) : svg);
   }
 
   function close() {

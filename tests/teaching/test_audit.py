@@ -1,5 +1,6 @@
 """Broken lesson files are named, with the place and the cause."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from umap_lab.pages.checking import problems_of
 from umap_lab.teaching.prose import prose
 
+HERE = Path(__file__).parent
+EVERY_KIND = (HERE / "every-kind.toml").read_text(encoding="utf-8")
 GOOD = """
 title = "Mine"
 controls = ["neighbors"]
@@ -45,9 +48,14 @@ claim = ["after.components", "=", "before.components"]
 
 def problems(text, encoding="utf-8"):
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(HERE / "figure.svg", folder)
         (path := Path(folder) / "mine.toml").write_text(text, encoding=encoding)
         [(_, found)] = problems_of([path])
     return [problem.removeprefix(folder) for problem in found]
+
+
+def test_every_kind_of_step_passes():
+    assert problems(EVERY_KIND) == []
 
 
 def test_a_good_lesson_passes_however_it_was_saved():
@@ -94,6 +102,32 @@ def test_a_good_lesson_passes_however_it_was_saved():
 def test_each_mistake_is_named_with_its_place(old, new, expected):
     first = problems(GOOD.replace(old, new))[0]
     assert first.startswith("/mine.toml: ") and expected in first
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            '"<", 2]\nsolution = "fitted"',
+            '"<", 0.1]\nsolution = "fitted"',
+            "The solution does not meet the goal",
+        ),
+        ('solution = "fitted"', "", "Name a run as the `solution`"),
+        ('">", 4]', '">", 40]', "steps[2].pick: No point is right"),
+        ('labels = ["high"]', 'labels = ["hihg"]', "Did you mean high?"),
+        ('labels = ["high"]', 'points = ["B", "C", "E", "F"], purity = 1, coverage = 1', "No plain loop"),
+        (
+            "set = { iterations = 200 }",
+            "set = { iterations = 100 }",
+            "steps[5].until: The goal cannot be reached",
+        ),
+        ("set = { iterations = 200 }", "set = { iterations = 900 }", "steps[5].buttons[1]: Iterations must"),
+        ('movable = ["C"]', 'movable = ["A"]', "The solution does not meet the goal"),
+    ],
+)
+def test_a_step_that_cannot_be_completed_is_named(old, new, expected):
+    [problem] = problems(EVERY_KIND.replace(old, new))
+    assert expected in problem
 
 
 def test_all_of_a_files_mistakes_are_named_at_once_and_each_only_once():

@@ -9,9 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from umap_lab.core.types import InputError
-from umap_lab.pages.views import VIEWS
 from umap_lab.teaching.answers import judge
-from umap_lab.teaching.audit import audit
 from umap_lab.teaching.course import load_lesson, read_lesson
 from umap_lab.teaching.flow import Flow
 from umap_lab.teaching.progress import Progress
@@ -29,10 +27,6 @@ def completed(flow):
     while flow.asking:
         flow = after(flow, right_moves(flow))
     return flow
-
-
-def test_every_kind_passes_the_audit():
-    assert audit(LESSON, VIEWS) == []
 
 
 def test_a_look_is_finished_by_moving_on():
@@ -145,33 +139,3 @@ def test_a_bundled_lesson_reads_no_disk(monkeypatch):
     monkeypatch.chdir(PATH.parent)
     with pytest.raises(InputError, match=r"figure\.svg"):
         read_lesson("mine", {"mine.toml": PATH.read_bytes()})
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "expected"),
-    [
-        (
-            '"<", 2]\nsolution = "fitted"',
-            '"<", 0.1]\nsolution = "fitted"',
-            "The solution does not meet the goal",
-        ),
-        ('solution = "fitted"', "", "Name a run as the `solution`"),
-        ('">", 4]', '">", 40]', "steps[2].pick: No point is right"),
-        ('labels = ["high"]', 'labels = ["hihg"]', "Did you mean high?"),
-        ('labels = ["high"]', 'points = ["B", "C", "E", "F"], purity = 1, coverage = 1', "No plain loop"),
-        (
-            "set = { iterations = 200 }",
-            "set = { iterations = 100 }",
-            "steps[5].until: The goal cannot be reached",
-        ),
-        ("set = { iterations = 200 }", "set = { iterations = 900 }", "steps[5].buttons[1]: Iterations must"),
-        ('movable = ["C"]', 'movable = ["A"]', "The solution does not meet the goal"),
-    ],
-)
-def test_a_step_that_cannot_be_completed_is_named(old, new, expected):
-    files = {**LESSON.files, "mine.toml": PATH.read_text(encoding="utf-8").replace(old, new).encode()}
-    try:
-        [problem] = audit(read_lesson("mine", files), VIEWS)
-    except InputError as error:
-        problem = str(error)
-    assert expected in problem
