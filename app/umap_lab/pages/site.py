@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from umap_lab.core.types import InputError
 from umap_lab.data.notation import quoted
@@ -28,10 +27,6 @@ class Site:
 
     def __init__(self, course: Course) -> None:
         self.course = course
-
-    def routes(self) -> list[Any]:
-        """Further routes of the server, under its prefix."""
-        return []
 
     def open(self, visit: Visit) -> Visitor:
         return open_homework(visit) if is_homework(visit) else Visitor(open_visit(self.course, visit))
