@@ -32,12 +32,16 @@ def add_setting_options(sub: Parser, *names: str, **defaults: object) -> None:
             sub.add_argument(option, metavar="|".join(values) or "N", help=about)
 
 
+def add_distance_options(sub: Parser) -> None:
+    usual = "euclidean, or what an .h5ad file records"
+    add_setting_options(sub, "standardize", "principal_components", metric=usual)
+
+
 def add_fit_options(sub: Parser, neighbors: int, min_dist: float, convention: str) -> None:
     defaults = {"neighbors": neighbors, "min_dist": min_dist, "convention": convention}
     sub.set_defaults(defaults=defaults)
-    add_setting_options(
-        sub, "metric", "connectivity", "standardize", "size", "principal_components", **defaults
-    )
+    add_setting_options(sub, "connectivity", "size", **defaults)
+    add_distance_options(sub)
     add_table_options(sub)
 
 

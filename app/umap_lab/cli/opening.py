@@ -4,7 +4,7 @@ from argparse import Namespace
 from urllib.parse import urlencode
 
 from umap_lab.cli.arguments import Parser, command
-from umap_lab.cli.fitting import add_setting_options, print_advice
+from umap_lab.cli.fitting import add_distance_options, print_advice
 from umap_lab.cli.serving import add_serving_options, run_server
 from umap_lab.cli.tables import DATA_HELP, add_table_options, dataset_of, examined_aloud, files_and_choices
 from umap_lab.core.types import InputError
@@ -14,7 +14,7 @@ SETTING_OPTIONS = ("standardize", "principal_components", "metric")
 
 def add_open_options(sub: Parser) -> None:
     sub.add_argument("data", metavar="DATA", help=DATA_HELP)
-    add_setting_options(sub, *SETTING_OPTIONS)
+    add_distance_options(sub)
 
 
 @command("open", add_open_options, add_serving_options, add_table_options)

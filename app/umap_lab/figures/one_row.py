@@ -152,7 +152,7 @@ def narrowing(row: Row, trials: int) -> Drawing:
         "Each trial of the search, and the bracket that it leaves",
         axes="x",
         x_label="σ",
-        x_span=(0, 2 * widest),
+        x_span=(0, 2.4 * widest),  # The labels stand right of every bracket.
         y_span=(-max(len(tried), 8) - 0.5, -0.5),
     )
     for n, (sigma, row_sum) in enumerate(tried, 1):
@@ -165,7 +165,7 @@ def narrowing(row: Row, trials: int) -> Drawing:
             decimals = max(2, n // 3)  # About three halvings settle one more digit.
             number = fixed(sigma, decimals)
             is_short = decimals <= 3  # A phone has no room for a long number and its verdict.
-            verdict = f"σ = {number} is {verdict}" if is_short else number
+            verdict = f"{number} is {verdict}" if is_short else number
         words = f"Trial {n}: {verdict}"
         drawing.labels.append(Label(widest, -n, text=words, color=color, gap=16, side=RIGHT))
     return drawing

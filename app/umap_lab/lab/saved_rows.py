@@ -1,10 +1,11 @@
 """A snapshot's findings, to take away."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
+from umap_lab.core.types import Progress, blocks
 from umap_lab.data.spreadsheet import to_csv
 from umap_lab.lab.assessment import Assessment, assess_map
 from umap_lab.lab.progress import long_job
@@ -15,8 +16,7 @@ from umap_lab.lab.survey import judged, other_fits
 
 def assessment_of(s: Snapshot, refit: bool) -> Assessment:
     fits = other_fits(s) if refit else []
-    dataset = replace(s.dataset)  # A copy without the results kept on it, which a worker cannot be sent
-    recipe = (dataset, s.features, s.positions, judged(s), s.settings["metric"], fits)
+    recipe = (s.dataset, s.features, s.positions, judged(s), s.settings["metric"], fits)
     return s.remember(
         ("assessment", refit),
         Role.STEP,
@@ -29,9 +29,17 @@ def rows_csv(s: Snapshot, found: Assessment, rows: Sequence[int] | None = None) 
     table = found.points.reset_index()
     verdicts = table["island"].map(found.islands["verdict"])
     table.insert(table.columns.get_loc("island") + 1, "island_verdict", verdicts)
-    own = pd.DataFrame(dict(s.dataset.columns), index=table.index).convert_dtypes()  # 260, not 260.0
+    with np.errstate(invalid="ignore"):  # pandas tries even huge values as whole numbers.
+        own = pd.DataFrame(dict(s.dataset.columns), index=table.index).convert_dtypes()  # 260, not 260.0
     table = table.join(own, rsuffix=" (in the data)")
     if rows is not None:
         table = table.iloc[list(rows)]
-    cells = table.astype(object).where(table.notna(), None)
-    return to_csv(table.columns, cells.itertuples(index=False))
+    return long_job("Writing the rows", len(table), _as_csv, table)
+
+
+def _as_csv(table: pd.DataFrame, progress: Progress) -> str:
+    def rows() -> Iterator[list[object]]:
+        for block in blocks(*table.shape, progress):
+            yield from table.iloc[block].to_numpy(dtype=object, na_value=None).tolist()
+
+    return to_csv(table.columns, rows())

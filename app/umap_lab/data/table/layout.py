@@ -137,12 +137,14 @@ class Layout:
         numbers, words = self._count(row)
         units = [row[column] for column in self.numeric]
         is_unnamed = all(is_missing(row[column]) for column in self.columns if column not in self.numeric)
-        is_filled = len(self.columns) > 1 and (words > 0 or set(units) - {""} == {"-"})  # "No unit"
+        are_dashes = set(units) - {""} == {"-"}  # A dash says that there is no unit.
+        is_filled = len(self.columns) > 1 and (words > 0 or are_dashes)
         return not numbers and (any(map(UNIT.fullmatch, units)) or (is_unnamed and is_filled))
 
     def _aligned(self, row: Row) -> Row:
         """A header as R writes it has no cell above the row names, and gets one here."""
-        if not row.length == self.width - 1 == max(self.columns) or 0 not in self.columns:
+        spans_the_table = 0 in self.columns and self.width - 1 in self.columns
+        if row.length != self.width - 1 or not spans_the_table:
             return row
         names = self.columns[0]
         are_counted = all(map(str.isdigit, names)) and self.width > 2
@@ -158,16 +160,21 @@ class Layout:
         columns = [column for column in [*self.numeric][:VIEW] if is_number(row[column])]
         cells, *others = ([each[column] for column in columns] for each in (row, *below))
         corner = row[min(self.columns)]
-        if not self.numeric or (is_usual(corner) and not any(is_usual(each[0]) for each in below)):
+        heads_the_ids = is_usual(corner) and not any(is_usual(each[0]) for each in below)
+        if heads_the_ids or not self.numeric:
             return True
+
         counts = len(cells) > 1 and are_row_numbers(cells)
-        if counts and cells[0] == "0" and not any(cell.isdigit() for each in others for cell in each):
+        is_above_fractions = not any(cell.isdigit() for each in others for cell in each)
+        if counts and cells[0] == "0" and is_above_fractions:
             return True  # As pandas writes an array
-        counts = counts and (not corner or (is_word(corner) and len(cells) > 2))
-        if not (counts or _is_series(cells)) or cells in others or any(map(_is_series, others)):
+
+        numbers_the_columns = counts and (not corner or (is_word(corner) and len(cells) > 2))
+        is_like_the_others = cells in others or any(map(_is_series, others))
+        if is_like_the_others or not (numbers_the_columns or _is_series(cells)):
             return False
         if not corner or (is_word(corner) and min(self.columns) in self.numeric):
-            return True
+            return True  # No row of data begins so.
         raise NeedsChoice(f"Line {row.line} ({listed(cells, 3)}) could be headings or data.", "header")
 
 

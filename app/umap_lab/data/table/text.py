@@ -38,12 +38,7 @@ def parse_text(text: str, name: str, choices: Choices, progress: Progress, separ
         text, separator = text[declared.end() :], declared[1]
     lines = [line.strip(" ") for line in text.split("\n")]
     lines[:TOP] = [line.removeprefix("# ") for line in lines[:TOP]]  # NumPy writes its header as a comment.
-    top = list(islice(filterfalse(_NO_CELLS.match, lines), TOP))
-    if not top:
-        raise InputError(f"{name} is empty.")
-    if _NESTED.match(top[0]):
-        raise InputError(f"{name} is JSON or a printed array. Give a table without brackets, such as CSV.")
-    top = top[: max(20, 2**20 // len(top[-1]))]  # A few long lines tell as much as many short ones.
+    top = _first_lines(lines, name)
     separator = separator or _find_separator(top)
     rows = list(_rows(lines, separator, name, choices))
 
@@ -64,6 +59,16 @@ def parse_text(text: str, name: str, choices: Choices, progress: Progress, separ
         roles = find_roles(_parse(name, headings, body[:10], mark, no_progress), AUTOMATIC)
         check_size(name, features=len(having(roles, "feature")) - len(choices.roles))
     return replace(_parse(name, headings, body, mark, progress), report=tuple(report))
+
+
+def _first_lines(lines: list[str], name: str) -> list[str]:
+    """Those on which the form of the table is judged."""
+    top = list(islice(filterfalse(_NO_CELLS.match, lines), TOP))
+    if not top:
+        raise InputError(f"{name} is empty.")
+    if _NESTED.match(top[0]):
+        raise InputError(f"{name} is JSON or a printed array. Give a table without brackets, such as CSV.")
+    return top[: max(20, 2**20 // len(top[-1]))]  # A few long lines tell as much as many short ones.
 
 
 def _find_separator(lines: list[str]) -> str:
