@@ -11,7 +11,7 @@ import pytest
 from pages.visiting import SITE, do, text, visit
 from umap_lab.core.types import InputError
 from umap_lab.data.choices import AUTOMATIC
-from umap_lab.data.limits import MAX_BYTES
+from umap_lab.data.limits import MAX_BYTES, MAX_VALUES
 from umap_lab.data.reading import File, examine
 from umap_lab.pages import upload_budget
 from umap_lab.pages.opened import OpenedSite
@@ -141,22 +141,36 @@ def test_a_pin_of_an_earlier_file_comes_back_too():
     assert again.page.upload.arriving == ()
 
 
-def test_one_browsers_tabs_leave_room_for_the_others(monkeypatch):
+@pytest.fixture
+def no_uploads(monkeypatch):
     monkeypatch.setattr(upload_budget, "_charges", weakref.WeakKeyDictionary())
-    monkeypatch.setattr(upload_budget, "BUDGET", 250_000)
+
+
+def test_one_browsers_tabs_leave_room_for_the_others(no_uploads, monkeypatch):
+    monkeypatch.setattr(upload_budget, "BUDGET", 330_000)
     rows = np.random.default_rng(0).integers(9, size=(20, 300))  # 12 kB of text, and 70 kB when read
     table = "\n".join(",".join(map(str, row)) for row in rows)
-    upload(first := visit(LAB), table, browser="Ana")
-    second, other = visit(LAB), visit(LAB)
-    assert "no room" in upload(second, table, browser="Ana").notice
-    assert second.page.upload.arriving == ()
-    assert "key" in upload(other, table, browser="Bo").reply
+    tabs = [visit(LAB) for _ in range(4)]
+    assert ["no room" in upload(tab, table, browser="Ana").notice for tab in tabs] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+    assert tabs[2].page.upload.arriving == ()
+    assert "key" in upload(visit(LAB), table, browser="Bo").reply
     with pytest.raises(InputError, match="no room"):
-        do(visit(LAB), "send_piece", slot="data", name="a", size=90_000, offset=0, piece="", browser="Cy")
-    assert "key" in upload(visit(LAB), browser="Cy").reply
-    for visitor in (first, other):
-        do(visitor, "forget_upload")
-    assert "key" in upload(second, table, browser="Ana").reply
+        do(visit(LAB), "send_piece", slot="data", name="a", size=120_000, offset=0, piece="", browser="Cy")
+    do(tabs[0], "forget_upload")
+    assert "key" in upload(tabs[2], table, browser="Ana").reply
+
+
+def test_the_largest_table_can_be_read_again_beside_its_first_reading(no_uploads):
+    holders = {Upload(): size for size in (8 * MAX_VALUES, MAX_BYTES, 8 * MAX_VALUES)}
+    for holder, size in holders.items():
+        upload_budget.charge(holder, "Ana", size)
+    with pytest.raises(InputError, match="no room"):
+        upload_budget.charge(Upload(), "Ana", MAX_BYTES)
 
 
 def opened_site():

@@ -1,4 +1,4 @@
-"""The memory that all uploads share. No browser may hold more of it than it leaves free for the others."""
+"""The memory that all uploads share. The more a browser takes, the more it must leave for the others."""
 
 import gc
 from threading import Lock
@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from umap_lab.core.types import InputError
 from umap_lab.data.limits import MEGABYTE
 
-BUDGET = 1750 * MEGABYTE  # For the files under way and the data read from them. Half takes the largest table.
+BUDGET = 1750 * MEGABYTE  # For the files under way and the data read from them
 NO_ROOM = (
     "The server has no room for this data beside the uploads that are open now. Close data that you no "
     "longer need, in your other tabs too, or choose a smaller file, or try again later."
@@ -36,7 +36,8 @@ def charge(holder: object, browser: str, size: int) -> None:
 
 
 def _leaves_room(new: Charge) -> bool:
-    charges = [*_charges.values(), new]
+    """Another upload of this size must still fit, and so must as much as this browser holds already."""
+    charges = list(_charges.values())
     held = sum(each.size for each in charges if each.browser == new.browser)
-    free = BUDGET - sum(each.size for each in charges)
-    return held <= free
+    left = BUDGET - sum(each.size for each in charges) - new.size
+    return left >= max(new.size, held)

@@ -25,7 +25,7 @@ def _scored(s: Snapshot, score: Callable[..., Result], *recipe: object) -> Resul
 
 
 def _nearest_on_map(s: Snapshot, i: int) -> list[int]:
-    return np.argsort(s.row(i).map_rank)[1 : judged(s) + 1].tolist()
+    return s.row(i).map_order[: judged(s)].tolist()
 
 
 def _over_points(s: Snapshot, part: Callable[..., Value], whole: float) -> Expression:
