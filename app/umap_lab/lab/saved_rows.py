@@ -39,7 +39,7 @@ def rows_csv(s: Snapshot, found: Assessment, rows: Sequence[int] | None = None) 
 
 def _as_csv(table: pd.DataFrame, progress: Progress) -> str:
     def rows() -> Iterator[list[object]]:
-        for block in blocks(*table.shape, progress):
+        for block in blocks(len(table), len(table.columns), progress):
             yield from table.iloc[block].to_numpy(dtype=object, na_value=None).tolist()
 
     return to_csv(table.columns, rows())
