@@ -17,7 +17,7 @@ from umap_lab.teaching.solving import right_moves
 
 OWN = "every-kind"
 FILES = load_lesson(Path(__file__).parents[1] / "homework" / f"{OWN}.toml").files
-PICK_TO_PREDICT = b"""
+MORE_STEPS = b"""
 [[steps]]
 id = "guess"
 title = "Guess"
@@ -26,12 +26,20 @@ goal = "many"
 question = "Which point of the other group will A keep first?"
 pick = { points = ["D"] }
 task = "Take Neighbors to 4."
+
+[[steps]]
+id = "goal"
+title = "Goal"
+start = "few"
+goal = "many"
+text = "Two groups of three."
+task = "Join them."
 """
 
 
 @pytest.fixture
 def hall(tmp_path):
-    lesson = read_lesson(OWN, {**FILES, f"{OWN}.toml": FILES[f"{OWN}.toml"] + PICK_TO_PREDICT})
+    lesson = read_lesson(OWN, {**FILES, f"{OWN}.toml": FILES[f"{OWN}.toml"] + MORE_STEPS})
     made = Classroom(tmp_path / "classes.sqlite", {OWN: lesson, **COURSE})
     yield made
     made.room.store.close()
@@ -61,6 +69,17 @@ def test_reveal_plays_the_outcome_and_nothing_shows_it_sooner(classroom):
     assert wall.do("film", plot="map")["film"]
 
 
+def test_the_wall_tells_the_story_behind_a_question_and_names_a_solution_only_at_reveal(hall):
+    teacher, wall, *_ = held_at(hall, "goal")
+    assert "Two groups of three. Join them." in wall.text("guide")
+    assert "right answer" not in wall.text("guide")
+    teacher.do("advance", stage="revealed")
+    assert "One right answer: Neighbors 4" in wall.text("guide")
+    teacher.do("hold", page=OWN, step="pick")
+    teacher.do("advance", stage="revealed")
+    assert "One right answer: F" in wall.text("guide")
+
+
 def test_a_vote_by_picking_is_drawn_without_names_and_counts_the_last_pick(hall):
     teacher, wall, ana, ben, cy = held_at(hall, "guess")
     for student, row in ((ana, 5), (ana, 3), (ben, 3), (cy, 4)):
@@ -81,7 +100,7 @@ def test_lassos_are_judged_counted_and_drawn(hall):
         student.do("select", rows=rows)
         student.do("submit")
     assert counts_on(wall) == ["1×", "1×", "1×", "2×"]
-    assert "What was asked for ✓ Right 1 2 Something else 1 0" in teacher.text()
+    assert "The points asked for ✓ Right 1 2 Other points 1 0" in teacher.text()
     assert [(row["kind"], row["right"]) for row in hall.exported()][1:] == [
         ("attempt", "no"),
         ("attempt", "yes"),

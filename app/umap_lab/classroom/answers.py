@@ -20,7 +20,7 @@ def lesson_answer(lesson: Lesson, place: str, part: Part, raw: str) -> Answer:
     def worded() -> Answer:
         step, choice, text = lesson.steps[place], "", verdict.answer
         if step.forms[part] == "choice":
-            choice, text = raw, evidence_at(lesson, step, lesson.runs[step.start]).fill(text)
+            choice, text = raw, evidence_at(lesson, step).fill(text)
         elif step.forms[part] == "number":
             text = _for_spreadsheets(text)
         question = prompt(lesson, place, part)

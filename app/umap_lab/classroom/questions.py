@@ -28,6 +28,11 @@ class Question:
     on_a_crowd: bool = False  # Whether it is about so many points that their names say nothing
 
     @property
+    def part(self) -> Part:
+        """The part of its step that asks it."""
+        return self.kind if self.kind in ("prediction", "attempt") else "explanation"
+
+    @property
     def is_goal(self) -> bool:
         """Whether it asks for a goal to be reached, so that it has no wrong answers."""
         return self.form in ("sliders", "drag")
@@ -44,10 +49,10 @@ def questions_of(lesson: Lesson, place: str) -> dict[Part, Question]:
 
 def _question(lesson: Lesson, place: str, part: Part) -> Question:
     step, form = lesson.steps[place], lesson.steps[place].forms[part]
-    evidence = evidence_at(lesson, step, lesson.runs[step.start])
+    evidence = evidence_at(lesson, step)
     options, truth = {}, ""
     if form == "choice":
-        for choice in step.predictions if part == "prediction" else step.explanations:
+        for choice in step.choices(part):
             options[choice.id] = Option(evidence.fill(choice.text), evidence.is_right(choice))
         truth = " ".join(option.text for option in options.values() if option.right)
     elif form == "number" and step.forecast:

@@ -78,7 +78,7 @@ def _options_of(question: Question, revealed: bool) -> dict[str, Option]:
         return {RIGHT: Option("Reached the goal", True)}
     if question.form == "lasso" or (question.form == "pick" and question.on_a_crowd):
         if revealed:
-            return {RIGHT: Option("What was asked for", True), OTHER: Option("Something else", False)}
+            return {RIGHT: Option("The points asked for", True), OTHER: Option("Other points", False)}
         return {OTHER: Option("Marked on the picture", False)}
     if question.form == "number" and revealed:
         return {RIGHT: Option(f"{question.truth} or near", True)}

@@ -22,8 +22,7 @@ def with_answers(
     """Those of the plots that can show these answers, with the answers on them."""
     if question.form not in ("pick", "lasso", "drag"):
         return {}
-    part: Part = "prediction" if question.kind == "prediction" else "attempt"
-    judged = (_judged(lesson, question.step, part, answer.raw) for answer in answers)
+    judged = (_judged(lesson, question.step, question.part, answer.raw) for answer in answers)
     verdicts = [verdict for verdict in judged if verdict]
     if not verdicts:
         return {}

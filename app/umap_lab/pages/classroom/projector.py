@@ -14,6 +14,7 @@ from umap_lab.classroom.questions import Question, questions_of
 from umap_lab.classroom.records import Answer
 from umap_lab.classroom.summaries import first_answers, spread, votes
 from umap_lab.figures.drawing import Drawing
+from umap_lab.lab.settings import differences
 from umap_lab.pages.classroom.gathered import with_answers
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import ClassPage, Live
@@ -53,7 +54,7 @@ class Projector(ClassPage):
         questions = list(questions_of(held.lesson, hold.step).values())
         # Counts can sway those who have yet to answer, so the teacher may hold them back.
         counted = self.hall.room.pace.bars or not held.takes_first_answers
-        bars, overlaid = None, {}
+        asked, bars, overlaid, notes = None, None, {}, self._chosen_notes(held)
         if questions:
             asked = questions[-1] if hold.stage == "explained" else questions[0]
             bars = spread(asked, self._series(asked, held), hold.revealed)
@@ -63,10 +64,12 @@ class Projector(ClassPage):
             "classroom/wall_step",
             held=held,
             fill=flow.outcome.fill,
+            words=flow.outcome.fill(held.step.write) if notes else _words(held, flow, asked),
+            solution=_solution(flow, asked) if asked and hold.revealed else "",
             spread=bars,
             counted=counted,
             key=next((key(name, drawing) for name, drawing in overlaid.items()), ""),
-            notes=self._chosen_notes(held),
+            notes=notes,
             **self._joining(),
         )
         return replace(screen, plots={**screen.plots, **overlaid}).showing(guide=guide)
@@ -104,6 +107,26 @@ class Projector(ClassPage):
             for note in student.said(held.hold.lesson, held.hold.step, "note")
             if note.attempt == attempt
         )
+
+
+def _words(held: Held, flow: Flow, asked: Question | None) -> str:
+    """After the vote, the wall says what to do. At Reveal it keeps the question beside its answer."""
+    step, fill = held.step, flow.outcome.fill
+    if asked is None:
+        return fill(step.text)
+    if held.takes_first_answers:
+        return f"{fill(step.text)}\n\n{asked.prompt}"  # The question may lean on the step's text.
+    return fill(step.task) if held.hold.stage == "try" and step.task else asked.prompt
+
+
+def _solution(solved_flow: Flow, asked: Question) -> str:
+    """The settings or the point that answer a question, which no bar names."""
+    names_point = asked.form == "pick" and not asked.on_a_crowd
+    step = solved_flow.step
+    moved = differences(solved_flow.lesson.runs[step.start], solved_flow.settings)
+    names_settings = asked.form == "sliders" and any(name in step.controls for name in moved)
+    verdict = solved_flow.verdict(asked.part) if names_point or names_settings else None
+    return verdict.answer if verdict else ""
 
 
 def _pictures(scene: Scene) -> Screen:
