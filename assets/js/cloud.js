@@ -94,6 +94,14 @@ export function cloudOf({ drawing, look, parts, pixels, zoom, holdsPoints, selec
   return { ...drawing.cloud, pixels, size, style, selection, large, edges: edges ?? [], rival: rival ?? [] };
 }
 
+// Whether two clouds, or two of their parts, would be painted alike
+export function areAlike(one, other) {
+  if (one === other) return true;
+  if (!one || !other || typeof one !== "object") return false;
+  if ("length" in one) return one.length === other.length && one.every((part, n) => areAlike(part, other[n]));
+  return one.constructor === Object && Object.keys(one).every((name) => areAlike(one[name], other[name]));
+}
+
 // Fill `image` with a cloud. `large` holds the pictures, their size, and the rows to draw at that size.
 export function paintCloud(image, { pixels, style, styles, size, edges, unselected, selection, rival, large }, look, scale) {
   const raster = new Raster(image, pixels, scale, packed(look.paper));
@@ -105,7 +113,7 @@ export function paintCloud(image, { pixels, style, styles, size, edges, unselect
     opacity: opacityOf(color),
   }));
   const isChosen = new Uint8Array(count);
-  for (const row of [...selection, ...rival]) isChosen[row] = 1;
+  for (const rows of [selection, rival]) for (const row of rows) isChosen[row] = 1;
   const others = selection.length + rival.length ? unselected : 1;
   const rim = stamp(null, (Math.max(size, LEAST_CHOSEN) + 2) * scale);
   const hasRims = size >= RIMMED && !large;

@@ -1,13 +1,14 @@
 // Where things are on a plot. Places come as one array, x and y for each point in turn.
 
 // A camera is the place at the middle of the frame, and the units for each pixel across and up.
-// The box keeps clear of the part on the left that is `covered`.
+// The box keeps clear of the part on the left that is `covered`, and moves aside only as far as that needs.
 export function cameraOn([left, right, bottom, top], { width, height, covered = 0 }, equal, margin) {
   const [x, y] = [left / 2 + right / 2, bottom / 2 + top / 2];
   let across = Math.max(right - left, 1e-9 * Math.abs(x)) / Math.max(16, width - covered - 2 * margin);
   let up = Math.max(top - bottom, 1e-9 * Math.abs(y)) / Math.max(16, height - 2 * margin);
   if (equal) across = up = Math.max(across, up);
-  return { x: x - (across * covered) / 2, y, across: across || 0.02, up: up || 0.02 };
+  const aside = Math.max(0, across * (covered + margin - width / 2) + (right - left) / 2);
+  return { x: covered ? x - aside : x, y, across: across || 0.02, up: up || 0.02 };
 }
 
 export function lens(camera, { width, height }) {
@@ -113,6 +114,8 @@ export function nearest(pixels, from, reach, rows = null) {
   return cheapest(pixels, from, squared, rows);
 }
 
+const NONE = [];
+
 // A point is inside an outline if a line from it to the right crosses the outline an odd number of times.
 export function rowsInside(pixels, outline) {
   const crossings = new Map(); // For each line of pixels, where the outline crosses it
@@ -125,8 +128,9 @@ export function rowsInside(pixels, outline) {
   });
   const rows = [];
   for (let row = 0; row < pixels.length / 2; row++) {
-    const onThisLine = crossings.get(Math.round(pixels[2 * row + 1]));
-    if (onThisLine?.filter((x) => x > pixels[2 * row]).length % 2) rows.push(row);
+    let isInside = false;
+    for (const x of crossings.get(Math.round(pixels[2 * row + 1])) ?? NONE) if (x > pixels[2 * row]) isInside = !isInside;
+    if (isInside) rows.push(row);
   }
   return rows;
 }

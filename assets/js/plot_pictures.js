@@ -70,7 +70,8 @@ export class Pictures {
     const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side, className: "picture" });
     const pen = canvas.getContext("2d");
     const picture = pen.createImageData(side, side);
-    for (const [n, ink] of this.#scaled(row, side).entries()) picture.data[4 * n + 3] = ink;
+    const [inks, { data }] = [this.#scaled(row, side), picture];
+    for (let n = 0; n < inks.length; n++) data[4 * n + 3] = inks[n];
     pen.putImageData(picture, 0, 0);
     Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: color });
     pen.fillRect(0, 0, side, side);

@@ -1,5 +1,5 @@
 // One live plot: the drawing that the server sent, as this learner has turned, zoomed, played or dragged it.
-import { cloudOf, paintCloud } from "./cloud.js";
+import { areAlike, cloudOf, paintCloud } from "./cloud.js";
 import { clearOf, layersOf } from "./layers.js";
 import { PlotCanvas } from "./plot_canvas.js";
 import { cameraOn, flatten, following, lasting, lens, nearest, pointAt, reachFrom } from "./plot_geometry.js";
@@ -23,6 +23,7 @@ export class PlotView extends EventTarget {
   lassoed = null; // Rows just selected, ahead of the server
   pixels = new Float32Array(); // Where each point was last drawn
   #flat = null;
+  #painted = null;
   #reach = { x: 0, y: 0 };
   #glide = new Glide(() => this.draw());
   #chooseLarge = largePicturesOf(this);
@@ -194,7 +195,10 @@ export class PlotView extends EventTarget {
     if (this.held) this.pixels.set(Object.values(eye.pixel(this.held.x, this.held.y)), 2 * this.held.row);
     this.large = this.#chooseLarge(frame, margin);
     const cloud = drawing.cloud && cloudOf(this);
-    canvas.setCloud(eye, cloud && ((image, scale) => paintCloud(image, cloud, look, scale)));
+    // Most answers change only the marks on top of a cloud, which is the costly part.
+    const picture = { cloud, shown: eye.shown, frame, paper: look.paper, scale: devicePixelRatio };
+    if (!areAlike(picture, this.#painted)) canvas.setCloud(eye, cloud && ((image, scale) => paintCloud(image, cloud, look, scale)));
+    this.#painted = picture;
     const pointSize = this.large ? 1.1 * this.large.size : (cloud?.size ?? 0);
     canvas.setLayers(layersOf(this.#marks(), eye, look, pointSize, drawing.turnable || drawing.drag));
     this.outdated = false;

@@ -7,9 +7,11 @@ import itertools
 import random
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import psutil
 from measuring import run_parts, show, spread, timed
 from playwright.sync_api import sync_playwright
 
@@ -19,6 +21,7 @@ from serving import Server
 from umap_lab.teaching.course import load_course
 
 DEMO = "?lesson=eight-points"
+REST = 0.3  # seconds without work
 # The dots glide to their new places. The result is on screen from the first frame of that.
 SHOWS_RESULT = """lab?.settled && lab.sliders.drawn && [...lab.root.querySelectorAll('[data-slot^="plot:"]')]
     .every((slot) => !lab.plots.get(slot.dataset.slot.slice(5)).outdated)"""
@@ -93,7 +96,7 @@ def taps(learner, count):
 def lassos(learner, count):
     """Each is timed from the release of the button."""
     page, laps = learner.page, []
-    for size in range(30, 30 + 8 * count, 8):
+    for size in np.linspace(30, 220, count):
         first, *others = Plot(learner).middle + size * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         page.keyboard.down("Shift")
         page.mouse.move(*first)
@@ -112,6 +115,7 @@ def colors(learner, count):
         "(field, name) => { field.value = name; for (const type of ['input', 'change']) "
         "field.dispatchEvent(new Event(type, { bubbles: true, composed: true })); }"
     )
+    names = [name for name in names if name.lower() != "stability"]  # That is five fits, timed by themselves.
     chosen = itertools.islice(itertools.cycle(reversed(names)), count)
     return [lap(learner, lambda name=name: field.evaluate(choose, name)) for name in chosen]
 
@@ -170,24 +174,82 @@ def practice(browser, server):
     learner.context.close()
 
 
+def questions(learner, target):
+    """The first of each kind counts too."""
+    show("  another point", spread(taps(learner, 40)), target)
+    show("  a lasso", spread(lassos(learner, 20)), target)
+    if learner.page.get_by_label("Color by").count():
+        show("  a color", spread(colors(learner, 20)), target)
+    open_numbers(learner)
+    show("  a card", spread(clicks(learner, "#tabs [data-ref]", 40)), target)
+    learner.click("Numbers")
+
+
+def long_answers(learner):
+    learner.context.set_default_timeout(300_000)
+    for button in ("Save all rows", "Write a report"):
+        with timed(waited := []), learner.page.expect_download():
+            learner.click(button)
+        show(f"  {button}", f"{waited[0]:.2f} s")
+    show("  Refit five times", f"{lap(learner, learner.page.locator('#refit').click):.2f} s")
+
+
+def until_at_rest(server):
+    """How long the server and its workers stay busy, looking ahead."""
+    began, process = time.perf_counter(), psutil.Process(server.process.pid)
+
+    def used():
+        return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children()))
+
+    while True:
+        before = used()
+        time.sleep(REST)
+        if used() - before < REST / 10:
+            return time.perf_counter() - began - REST
+
+
+def question_a_map(browser, server, words, link, target=""):
+    learner = visitor(browser, server, link)
+    show(f"Open lab, {words}: cold load with its map", f"{learner.loaded:.2f} s")
+    show("  then looking ahead", f"{until_at_rest(server):.1f} s")
+    questions(learner, target)
+    if target:
+        long_answers(learner)
+    return learner
+
+
 def open_lab(browser, server):
-    for words, link in [
-        ("8 points", "data=bridge&iterations=100"),
-        ("digits", "data=digits"),
-        ("20,000 points", "data=swiss-roll&size=20000"),
+    for words, link, target in [
+        ("8 points", "data=bridge&iterations=100", ""),
+        ("digits", "data=digits", "p95 60 ms"),
+        ("20,000 points", "data=swiss-roll&size=20000", "p95 100 ms"),
     ]:
+        question_a_map(browser, server, words, f"?lesson=explore&{link}", target).context.close()
         learner = visitor(browser, server, f"?lesson=explore&{link}")
-        show(f"Open lab, {words}: cold load with its fit", f"{learner.loaded:.2f} s")
         count = 3 if "20000" in link else 20
         show("  a new Min distance", spread(presses(learner, ["Min distance"], count)))
-        target = {"digits": "p95 60 ms", "20,000 points": "p95 100 ms"}.get(words, "")
-        show("  another point", spread(taps(learner, 20)), target)
-        show("  a lasso", spread(lassos(learner, 10)), target)
-        if learner.page.get_by_label("Color by").count():
-            show("  a color", spread(colors(learner, 10)), target)
-        open_numbers(learner)
-        show("  a card", spread(clicks(learner, "#tabs [data-ref]", 20)), target)
         learner.context.close()
+
+
+@contextmanager
+def serving_100_000_points():
+    """Ten groups in 50 dimensions, with a map of their own. It yields the server and the lab's link."""
+    rng = np.random.default_rng(0)
+    groups = rng.integers(10, size=100_000)
+    within = rng.normal(size=(len(groups), 6)) @ rng.normal(0, 0.4, (6, 50))
+    points = rng.normal(0, 4, (10, 50))[groups] + within
+    names = ",".join([*(f"f{n}" for n in range(50)), "umap_1", "umap_2", "label"])
+    with tempfile.TemporaryDirectory() as folder:
+        file, table = Path(folder, "large.csv"), np.column_stack([points, points[:, :2], groups])
+        np.savetxt(file, table, "%.3f," * 52 + "group %d", header=names, comments="")
+        with Server("open", file) as server:
+            server.errors.truncate(0)  # So far it has only told how it read the table.
+            yield server, server.links[0].removeprefix(server.url)
+
+
+def largest(browser, _):
+    with serving_100_000_points() as (server, link):
+        question_a_map(browser, server, "100,000 points", link, "p95 200 ms").context.close()
 
 
 def playback(browser, server):
@@ -222,6 +284,8 @@ def uploads(browser, server):
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         chromium = launch(playwright)
-        for part in run_parts([first_lesson, slowed, every_page, practice, open_lab, playback, uploads]):
+        for part in run_parts(
+            [first_lesson, slowed, every_page, practice, open_lab, largest, playback, uploads]
+        ):
             with Server() as fresh:
                 part(chromium, fresh)

@@ -5,7 +5,6 @@ python tests/benchmarks/plots.py [PART ...]
 "Busy" is the CPU time of the page's main thread, which other work on the machine does not inflate.
 """
 
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 from measuring import run_parts, show, spread
-from page import BYTES, visitor
+from page import BYTES, serving_100_000_points, until_at_rest, visitor
 from playwright.sync_api import sync_playwright
 
 from learner import SETTLED, launch
@@ -152,34 +151,13 @@ def linked(browser):
 
 
 def large(browser):
-    rng = np.random.default_rng(0)
-    groups = rng.integers(10, size=100_000)
-    points = 4 * rng.normal(size=(10, 4))[groups] + rng.normal(size=(len(groups), 4))
-    table = np.column_stack([points, points[:, :2], groups])
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "large.csv")
-        np.savetxt(file, table, "%.4f," * 6 + "group %d", header="a,b,c,d,umap_1,umap_2,label", comments="")
-        with Server("open", file) as server:
-            server.errors.truncate(0)  # So far it has only told how it read the table.
-            learner = visitor(browser, server, server.links[0].removeprefix(server.url))
-            learner.context.set_default_timeout(120_000)
-            plot = Plot(learner)
-            if plot.ask("view.lassoes"):
-                plot.press("Lasso")
-            frame_rate("100,000 points: frames in a pan", learner, lambda: sweep(plot, "pointermove"), "30")
-            frame_rate("  in a zoom", learner, lambda: sweep(plot, "wheel"), "30")
-            places = plot.ask("[...view.pixels.subarray(0, 20)]")
-            taps = [
-                lambda at=at: plot.surface.click(position={"x": at[0], "y": at[1]})
-                for at in np.reshape(places, (-1, 2))
-            ]
-            taps.pop()()  # The first pick builds the graph.
-            latency("  a pick", learner.settle(), "pointerup", taps, "p95 200 ms")
-            latency("  a lasso", learner, "pointerup", lassos(plot, 6), "p95 200 ms")
-            menu = learner.page.get_by_label("Color by")
-            colors = [lambda name=name: menu.select_option(name) for name in "abcd"]
-            latency("  a color", learner, "input", colors, "p95 200 ms")
-            learner.context.close()
+    with serving_100_000_points() as (server, link):
+        learner = visitor(browser, server, link)
+        until_at_rest(server)
+        plot = Plot(learner)
+        frame_rate("100,000 points: frames in a pan", learner, lambda: sweep(plot, "pointermove"), "30")
+        frame_rate("  in a zoom", learner, lambda: sweep(plot, "wheel"), "30")
+        learner.context.close()
 
 
 if __name__ == "__main__":

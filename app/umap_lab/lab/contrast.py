@@ -9,6 +9,7 @@ from umap_lab.core.checks.features import LARGE_EFFECT, effect_sizes, profile
 from umap_lab.core.checks.links import FEWEST_POINTS
 from umap_lab.core.types import Flags, Indices
 from umap_lab.data.dataset import Column, Dataset, is_text
+from umap_lab.data.notation import quoted
 
 LARGE_EXCESS = 0.4  # One value's share of the group, less its share of the others
 
@@ -42,7 +43,7 @@ def _commoner_value(values: NDArray[np.str_], codes: Indices, group: Flags, othe
     if here[best] - elsewhere[best] < LARGE_EXCESS:
         return ""
     amount = "all" if here[best] == 1 else "mostly" if here[best] > 0.5 else "often"
-    return f"{amount} {values[best] or 'blank'}"
+    return f"{amount} {quoted(str(values[best])) if values[best] else 'blank'}"
 
 
 def _direction(column: Column, group: Flags, others: Flags) -> str:

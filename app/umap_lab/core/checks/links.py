@@ -42,6 +42,11 @@ class Links:
     length: Floats
     weight: Floats
 
+    def weight_by_point(self, which: Indices | slice = slice(None)) -> Floats:
+        """For each point, the weight of those of these links that end at it."""
+        n, weight = len(self.neighbors), self.weight[which]
+        return np.bincount(self.first[which], weight, n) + np.bincount(self.second[which], weight, n)
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -89,10 +94,8 @@ def without_strays(links: Links, inside: Flags) -> Flags:
 
     One such point would otherwise bring all of its links to the shore.
     """
-    n = len(inside)
-    ends, weights = np.concatenate([links.first, links.second]), np.tile(links.weight, 2)
-    crosses = np.tile(inside[links.first] != inside[links.second], 2)
-    strays = np.bincount(ends, weights * crosses, n) > STRAY_ABOVE * np.bincount(ends, weights, n)
+    crossing = np.flatnonzero(inside[links.first] != inside[links.second])
+    strays = links.weight_by_point(crossing) > STRAY_ABOVE * links.weight_by_point()
     are_few = strays.sum() <= MOST_STRAYS * min(inside.sum(), (~inside).sum())
     return inside ^ strays if are_few else inside
 
@@ -122,11 +125,13 @@ def weight_across_middle(links: Links, within: Flags, inside: Flags) -> float:
     if not within.any():
         return 0.0
     size, number = int(inside.sum()), np.cumsum(inside) - 1
-    first, second, weight = number[links.first[within]], number[links.second[within]], links.weight[within]
+    own = np.flatnonzero(within)
+    first, second, weight = number[links.first[own]], number[links.second[own]], links.weight[own]
     walk = reverse_cuthill_mckee(csr_array((weight, (first, second)), shape=(size, size)))  # Breadth first
     place = np.argsort(walk)
-    begun = np.bincount(np.minimum(place[first], place[second]), weight, size)
-    ended = np.bincount(np.maximum(place[first], place[second]), weight, size)
+    ends = place[first], place[second]
+    begun = np.bincount(np.minimum(*ends), weight, size)
+    ended = np.bincount(np.maximum(*ends), weight, size)
     across = np.cumsum(begun - ended)[:-1]
     quarter = len(across) // 4
     return max(0.0, float(np.median(across[quarter : len(across) - quarter])))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from markupsafe import Markup
+from propcache import cached_property
 from pydantic import BaseModel, ValidationError
 
 from umap_lab.core.types import InputError
@@ -71,7 +72,7 @@ class OpenLab(StagePage):
         tool = "ask" if asks and self.tool != "what-if" else self.tool
         return replace(self, current=current, tool=tool, is_stand_in=False)
 
-    @property
+    @cached_property
     def link(self) -> str:
         """An upload reaches no link and no storage."""
         if any(run["data"] == OWN for run in (self.current, *self.pins)):
@@ -134,9 +135,10 @@ class OpenLab(StagePage):
         return replace(screen, stored=kept_in_tab(self.upload, self.current, self.pins))
 
     def look_ahead(self) -> None:
-        """Most people tap a point first, and the answer needs scores that the map itself does not."""
-        with_a_point = OpenLab(current=self.current.replaced(marks="yes"), tool="ask")
-        rehearse("a first question", self.current, with_a_point.render)
+        """Any point and any selection will do. The answers need scores that the map itself does not."""
+        questioned = self.current.replaced(marks="yes", selection=(0, 1))
+        asking = OpenLab(current=questioned, tool="ask", looking=Looking(drawer_open=True))
+        rehearse("the first questions", self.current, asking.render)
 
     def _views(self, needs_source: bool) -> tuple[str, ...]:
         """The data itself is shown where it can be drawn as it is, and where there is room for it."""
