@@ -16,6 +16,13 @@ function unpackRows(sent) {
   return rows;
 }
 
+// A selection as a link writes it, with one bit for each row.
+export function packRows(rows) {
+  const bytes = new Uint8Array(1 + (rows.reduce((last, row) => Math.max(last, row), 0) >> 3));
+  for (const row of rows) bytes[row >> 3] |= 128 >> (row & 7);
+  return `bits:${btoa(String.fromCharCode(...bytes)).replaceAll("+", "-").replaceAll("/", "_")}`;
+}
+
 const numbered = (count) => Array.from({ length: count }, (_, row) => String(row + 1));
 
 // How to read each kind of part that a drawing comes in

@@ -1,6 +1,6 @@
 // Keep one plot for each drawing that the server sends, link those of the same points, and send their gestures.
 import { createPlayback } from "./playback.js";
-import { areSameRows, READERS } from "./plot_arrays.js";
+import { areSameRows, packRows, READERS } from "./plot_arrays.js";
 import { addButtons } from "./plot_buttons.js";
 import { showFitsAsTheyRun } from "./plot_fitting.js";
 import { listenToPointer } from "./plot_gestures.js";
@@ -43,7 +43,7 @@ export function createPlots(lab) {
         other.lassoed = rows;
         other.redraw();
       }
-      lab.send({ do: "select", rows });
+      lab.send({ do: "select", rows: packRows(rows) });
     },
 
     draw(view, { x, y }) {

@@ -8,6 +8,7 @@ The hall of 1,000 students is `working_1000` in whole_class.py.
 import asyncio
 import io
 import json
+import multiprocessing
 import random
 import re
 import time
@@ -198,19 +199,28 @@ async def map_of_upload(learner, content):
     assert learner.status.startswith("mine.csv"), learner.message
 
 
-async def waits_of_a_bystander(learner, work):
-    """Move a slider of the first lesson again and again, until the work is done."""
-    work, trips = asyncio.ensure_future(work), []
-    while not work.done():
-        with timed(trips):
-            await learner.slide("neighbors", 4 + len(trips) % 2)
-        await asyncio.sleep(0.05)
-    await work
-    return trips
+def stand_by(url, pipe):
+    """Between two messages on the pipe, move a slider of the first lesson again and again.
+
+    It has a process of its own, or it would also wait while the other learners encode their files.
+    """
+
+    async def slide():
+        learner, trips = await Client(url).open(LESSON), []
+        await learner.do("predict", choice=0)
+        await asyncio.to_thread(pipe.recv)
+        while not pipe.poll():
+            with timed(trips):
+                await learner.slide("neighbors", 4 + len(trips) % 2)
+            await asyncio.sleep(0.05)
+        pipe.send(trips)
+
+    asyncio.run(slide())
 
 
 async def uploads(server):
-    [bystander] = await room(server, 1)
+    bystander, its_end = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=stand_by, args=(server.url, its_end)).start()
     learners = [await Client(server.url).open("?lesson=explore&data=bridge") for _ in range(30)]
     tables, waited = [table(2000, 50, seed) for seed in range(30)], []
 
@@ -221,9 +231,11 @@ async def uploads(server):
             await map_of_upload(learner, content)
 
     before = cpu(server), cpu_of_workers(server)
-    trips = await waits_of_a_bystander(bystander, asyncio.gather(*map(upload, learners, tables)))
+    bystander.send("begin")
+    await asyncio.gather(*map(upload, learners, tables))
+    bystander.send("end")
     show("30 uploads of 2,000 × 50 at once, each to its map", spread(waited), "p95 5 s")
-    show("  a bystander's worst wait", f"{1000 * max(trips):.0f} ms", "250 ms")
+    show("  a bystander's worst wait", f"{1000 * max(bystander.recv()):.0f} ms", "250 ms")
     show_cpu("  CPU for all", server, before)
 
 

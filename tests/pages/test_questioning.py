@@ -41,7 +41,7 @@ def test_a_second_group_shows_the_batch_between_two_islands():
     do(lab, "keep_for_comparison")
     assert "against these 100 points" in text(lab, "guide")
     do(lab, "select_label", label=1)
-    assert "It also differs in day measured (all Friday)." in text(lab, "guide")
+    assert "It also differs in day measured (all “Friday”)." in text(lab, "guide")
     do(lab, "forget_comparison")
     assert "cell kind (all Skin)" in text(lab, "guide")
 

@@ -15,7 +15,7 @@ from umap_lab.core.curve import Curve
 from umap_lab.core.descent import squared_length
 from umap_lab.core.distances import random_pairs
 from umap_lab.core.fast.sampling import repulsion_shares
-from umap_lab.core.loss import pair_loss
+from umap_lab.core.loss import cross_entropy, entropy, pair_loss
 from umap_lab.core.types import Floats, Indices, Progress, blocks, no_progress
 
 SAMPLED_PAIRS = 50_000
@@ -82,11 +82,13 @@ def estimate_losses(
     frames = list(frames)
     first, second, counts = sample_pairs(union)
     w, r = union[first, second], repulsion_weights(union, first, second)
-    full, sampled = np.empty((2, len(frames)))
+    # One row for each loss: the q that it wants of each pair, and how much that pair counts.
+    targets, weights = np.array([w, ideal_q(w, r)]), np.array([counts, counts * (w + r)])
+    least = np.einsum("lp,lp->l", weights, entropy(targets))
+    full, sampled = losses = np.empty((2, len(frames)))
     for index, positions in enumerate(frames):
         odds = curve.odds(squared_length(positions.take(first, axis=0) - positions.take(second, axis=0)))
-        full[index] = (counts * pair_loss(w, odds)).sum()
-        sampled[index] = (counts * sampled_pair_loss(w, r, odds)).sum()
+        losses[:, index] = np.einsum("lp,lp->l", weights, cross_entropy(targets, odds)) - least
         progress((index + 1) / len(frames))
     return Losses(full, sampled, exact=bool((counts == 1).all()))
 

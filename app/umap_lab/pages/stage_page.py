@@ -96,8 +96,8 @@ def pick(page: StagePage, row: int) -> StagePage | Outcome:
 
 
 @action
-def select(page: StagePage, rows: list[int]) -> StagePage | Outcome:
-    """Select the points of a lasso or a label. None at all clears the selection."""
+def select(page: StagePage, rows: list[int] | str) -> StagePage | Outcome:
+    """Select the points of a lasso or a label, as a list or as a link writes them. There may be none."""
     return page.changed({"selection": rows})
 
 

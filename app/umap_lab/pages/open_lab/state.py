@@ -65,10 +65,11 @@ class OpenLab(StagePage):
         return self.current
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        if changes.get("selection") and not FEW_POINTS(self.current):
-            changes = {"marks": "no", **changes}  # Attention moves from the one point to the group.
         current = self.current.edited_to_suit(changes, self.datasets)
-        asks = bool(changes.get("selection")) or ("point" in changes and not FEW_POINTS(current))
+        selects = "selection" in changes and bool(current["selection"])
+        if selects and "marks" not in changes and not FEW_POINTS(current):
+            current = current.replaced(marks="no")  # Attention moves from the one point to the group.
+        asks = selects or ("point" in changes and not FEW_POINTS(current))
         tool = "ask" if asks and self.tool != "what-if" else self.tool
         return replace(self, current=current, tool=tool, is_stand_in=False)
 
