@@ -13,7 +13,7 @@ from umap_lab.core.curve import fit_curve
 from umap_lab.core.distances import Space
 from umap_lab.core.embedding import seeded_fit
 from umap_lab.core.fast import threads
-from umap_lab.core.fast.sampling import epochs_for, steps_per_epoch
+from umap_lab.core.fast.schedule import closed_share, epochs_for, schedule_for
 from umap_lab.core.graph import build_graph
 from umap_lab.core.neighbors import nearest_neighbors
 from umap_lab.core.quality import label_agreement, neighbor_recall
@@ -82,11 +82,25 @@ def test_a_large_graph_around_one_hub_gives_a_map(k):
 
 def test_a_sheet_gets_time_to_unfold_and_shows_every_epoch():
     graph, shown = build_graph(SHEET, 15), []
-    assert steps_per_epoch(graph.union) > steps_per_epoch(build_graph(CLUSTERS[:4100], 15).union)
+    assert schedule_for(graph.union).steps > schedule_for(build_graph(CLUSTERS[:4100], 15).union).steps
     frames = list(seeded_fit(graph.union, SHEET, fit_curve(0.1), progress=lambda _, *at: shown.extend(at)))
     assert len(frames) == epochs_for(len(SHEET)) + 1
     assert_array_equal(shown, frames)
     assert neighbor_recall(graph.neighbors.indices, frames[-1]) > 0.7
+
+
+def test_the_graph_tells_a_sheet_from_a_solid_and_a_cloud():
+    rng = np.random.default_rng(0)
+    graphs = [build_graph(rng.random((4100, dimensions)), 15).union for dimensions in (1, 2, 3, 8, 50)]
+    shares = [closed_share(union) for union in graphs]
+    assert shares == sorted(shares, reverse=True)
+    assert [schedule_for(union).steps for union in graphs] == [3, 3, 1, 1, 1]
+    assert schedule_for(graphs[-1]).strength > 5 > schedule_for(graphs[2]).strength
+
+
+def test_a_large_graph_of_lone_pairs_gives_a_map():
+    pairs = np.repeat(np.arange(2050.0), 2)[:, None] + np.tile([0, 0.1], 2050)[:, None]
+    assert np.isfinite(embed(pairs, 2)).all()
 
 
 def test_raising_from_progress_cancels_the_search():

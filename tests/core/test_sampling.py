@@ -8,7 +8,8 @@ from umap_lab.core.curve import fit_curve
 from umap_lab.core.descent import Objective
 from umap_lab.core.embedding import seeded_fit
 from umap_lab.core.fast import sampling
-from umap_lab.core.fast.sampling import SampledGradient, epochs_for, pull, push, sampled_fit
+from umap_lab.core.fast.sampling import SampledGradient, pull, push, sampled_fit
+from umap_lab.core.fast.schedule import epochs_for
 from umap_lab.core.graph import build_graph
 from umap_lab.core.sampled_loss import estimate_losses, full_loss, ideal_q, repulsion_weights, sampled_loss
 

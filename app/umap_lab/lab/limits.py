@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from umap_lab.core.descent import STEPS
 from umap_lab.core.embedding import tsne_steps
-from umap_lab.core.fast.sampling import epochs_for
+from umap_lab.core.fast.schedule import epochs_for
 from umap_lab.core.graph import largest_k
 from umap_lab.lab import needs
 from umap_lab.lab.allowed import Allowed, Options, Range, as_declared

@@ -4,7 +4,6 @@ An epoch costs time in proportion to the edges, not to n². `sampled_loss.py` ha
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -12,54 +11,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csc_array, csr_array, triu
 
 from umap_lab.core.curve import Curve
+from umap_lab.core.fast.schedule import CUSHION, epochs_for, schedule_for
 from umap_lab.core.fast.threads import LARGE, in_parallel
 from umap_lab.core.types import Floats, Progress, blocks, no_progress
 
 NEGATIVE_SAMPLES = 5  # m: the library pushes a point from this many random points for each pull.
 PARTNERS = 24  # The random points that push each point in one of our epochs
-CUSHION = 0.02  # Added to s under both forces: it tames close encounters, and moves no pair's balance.
 FIRST_RATE = 2.0
 MOMENTUM = 0.5
 MEMORY = 0.9
 CACHED = 2**16  # The forces on so many pairs are worked out together, within the processor's cache.
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """How hard a fit works, and how its push changes on the way."""
-
-    epochs: int
-    cushion: float
-    strength: float  # of the push that opens the map. More would keep more neighbors, but look like t-SNE.
-
-    def push_phase(self, done: float) -> tuple[float, float]:
-        """The strength and the cushion of the push, when this fraction of the epochs is done."""
-        if done < 0.15:
-            return 0.25, 0.8  # Weak, so that neighbors find each other.
-        if done < 0.75:
-            return self.strength, 0.8  # Soft, so that the map opens while points can slip past each other.
-        return 1.0, self.cushion
-
-
-def schedule_for(n: int) -> Schedule:
-    """On a large map neighbors stand closer, so the cushion is thinner. A stronger push opens it in time."""
-    if n <= LARGE:
-        return Schedule(epochs=150, cushion=CUSHION, strength=2.0)
-    return Schedule(epochs=100, cushion=CUSHION / 10, strength=3.0)
-
-
-def epochs_for(n: int) -> int:
-    return schedule_for(n).epochs
-
-
-def steps_per_epoch(union: csr_array) -> int:
-    """A large sheet or thread takes longer to unfold than a cloud of many dimensions.
-
-    The graph tells them apart: a cloud has hubs, while on a sheet all points have about as many edges.
-    """
-    edges = np.diff(union.indptr)
-    is_sheet = edges.std() < 0.2 * edges.mean()
-    return 3 if is_sheet and len(edges) > LARGE else 1
 
 
 def repulsion_shares(union: csr_array) -> Floats:
@@ -84,7 +45,7 @@ class SampledGradient:
     def __init__(self, union: csr_array, curve: Curve, rng: np.random.Generator) -> None:
         self.curve, self.rng = curve, rng
         edges, n = triu(union), union.shape[0]
-        self.schedule = schedule_for(n)
+        self.schedule = schedule_for(union)
         self.w = edges.data.astype(np.float32)
         self.first, self.second = edges.row.astype(np.intp), edges.col.astype(np.intp)
         # One product with this matrix adds each edge's pull to its first end and takes it from its second.
@@ -170,10 +131,11 @@ def sampled_fit(
 ) -> Iterator[Floats]:
     """Yield the start, then the map after each epoch."""
     epochs = epochs_for(len(start)) if epochs is None else epochs
-    steps = steps_per_epoch(union)
     progress(0, start)
     yield start
-    maps = adam(SampledGradient(union, curve, rng), start, epochs * steps, FIRST_RATE)
+    gradient = SampledGradient(union, curve, rng)
+    steps = gradient.schedule.steps
+    maps = adam(gradient, start, epochs * steps, FIRST_RATE)
     for epoch, positions in enumerate(islice(maps, steps - 1, None, steps), 1):
         progress(epoch / epochs, positions)
         yield positions
