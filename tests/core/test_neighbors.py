@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from umap_lab.core.distances import distances_between
+from umap_lab.core.distances import Space, distances_between
 from umap_lab.core.graph import build_graph
-from umap_lab.core.neighbors import nearest_neighbors, neighbors_among, rank
+from umap_lab.core.neighbors import measure_shortlists, nearest_neighbors, neighbors_among, rank
+from umap_lab.core.types import no_progress
 
 METRICS = ["euclidean", "manhattan", "cosine"]
 N = 600
@@ -71,3 +72,13 @@ def test_the_graph_reports_rising_progress():
     assert len(reports) > 10
     assert reports == sorted(reports)
     assert reports[-1] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_single_precision_rules_out_no_true_neighbor(seed):
+    rng = np.random.default_rng(seed)
+    centers = rng.normal(size=(4, 20)) * 10.0 ** rng.integers(0, 8)
+    points = centers[rng.integers(4, size=300)] + rng.normal(size=(300, 20)).round(seed % 3)
+    space = Space.of(points, points, "euclidean")
+    single, double = (measure_shortlists(space, 10, no_progress, kind) for kind in (np.float32, np.float64))
+    assert np.array_equal(single.indices, double.indices)

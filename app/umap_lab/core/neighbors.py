@@ -1,12 +1,13 @@
 """Step 1: each point's nearest neighbors."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space
 from umap_lab.core.fast.cells import Search, sample_rows, searches_by_cell
-from umap_lab.core.fast.shortlist import eligible_columns, has_products, shortlists
+from umap_lab.core.fast.shortlist import Precision, eligible_columns, has_products, shortlists
 from umap_lab.core.fast.threads import in_parallel, one_thread
 from umap_lab.core.types import Floats, Indices, Points, Progress, no_progress, stage
 
@@ -64,11 +65,11 @@ def neighbors_among(
     return exact_neighbors(Space.of(points, known, metric), count, progress)
 
 
-def measure_shortlists(space: Space, count: int, progress: Progress = no_progress) -> Neighbors:
+def measure_shortlists(space: Space, count: int, progress: Progress, precision: Precision) -> Neighbors:
     """The nearest columns of each row: shortlist quickly, then measure exactly."""
     shape = (space.rows.shape[0], count)
     indices, distances = np.empty(shape, np.intp), np.empty(shape)
-    for block, lengths, columns in shortlists(space, count, progress):
+    for block, lengths, columns in shortlists(space, count, progress, precision):
         # Shortlists differ in length. Pad them to one width with distances that never win.
         filled = np.arange(lengths.max()) < lengths[:, None]
         candidates, measured = np.zeros(filled.shape, np.intp), np.full(filled.shape, np.inf)
@@ -85,7 +86,7 @@ def exact_neighbors(space: Space, count: int, progress: Progress) -> Neighbors:
     eligible = eligible_columns(space, count)
     if len(eligible) < space.columns.shape[0]:
         space = replace(space, columns=space.columns[eligible])
-    found = measure_shortlists(space, count, progress)
+    found = measure_shortlists(space, count, progress, np.float64)
     return Neighbors(eligible[found.indices], found.distances)
 
 
@@ -96,16 +97,18 @@ def approximate_neighbors(space: Space, count: int, progress: Progress) -> Neigh
     is_eligible = np.isin(np.arange(n), eligible)
     indices, distances = np.empty((n, count), np.intp), np.empty((n, count))
 
-    def search(job: Search) -> None:
+    def search(precision: Precision, job: Search) -> None:
         rows, candidates = job
         candidates = candidates[is_eligible[candidates]]
         if len(candidates) < count:
             candidates = eligible
         cell = replace(space, rows=space.rows[rows], columns=space.columns[candidates])
-        found = measure_shortlists(cell, count)
+        found = measure_shortlists(cell, count, no_progress, precision)
         indices[rows], distances[rows] = candidates[found.indices], found.distances
 
-    in_parallel(search, [(rows, eligible) for rows in np.array_split(sample, 2)], stage(progress, 0, 0.1))
+    everywhere = [(rows, eligible) for rows in np.array_split(sample, 2)]
+    in_parallel(partial(search, np.float64), everywhere, stage(progress, 0, 0.1))
     true_neighbors = indices[sample, 1:]  # The first is the point itself.
-    in_parallel(search, searches_by_cell(space.rows, sample, true_neighbors), stage(progress, 0.1, 1))
+    by_cell = searches_by_cell(space.rows, sample, true_neighbors)
+    in_parallel(partial(search, np.float32), by_cell, stage(progress, 0.1, 1))
     return Neighbors(indices, distances, approximate=True)

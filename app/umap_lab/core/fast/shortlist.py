@@ -20,6 +20,7 @@ NEGLIGIBLE = 1e-27  # The same for squared distances near 0, to hold all that th
 Shortlists = Iterator[tuple[slice, Indices, Indices]]
 # A block of rows, numbers that rank as its distances do, and the scale of their rounding.
 Estimates = Iterator[tuple[slice, Floats, Floats | float]]
+Precision = type[np.float32] | type[np.float64]
 
 
 def has_products(space: Space) -> bool:
@@ -47,14 +48,20 @@ def copies_before(points: Floats) -> Indices:
     return copies
 
 
-def shortlists(space: Space, count: int, progress: Progress) -> Shortlists:
-    """For each row, every column that could be among its nearest `count`."""
+def shortlists(space: Space, count: int, progress: Progress, precision: Precision) -> Shortlists:
+    """For each row, every column that could be among its nearest `count`.
+
+    Single precision is twice as quick, but rules out little unless the rows lie close together.
+    """
     if space.metric == "precomputed" or issparse(space.columns):
         return by_estimates(whole_rows(space, progress), count)
     if space.columns.shape[1] <= TREE_UP_TO:
         return by_tree(space, count, progress)
-    estimates = whole_rows if space.metric == "manhattan" else by_products
-    return by_estimates(estimates(space, progress), count)
+    if space.metric == "manhattan":
+        return by_estimates(whole_rows(space, progress), count)
+    # Each term of a product adds its rounding, to the estimate and to the cutoff that it is held against.
+    rounding = 8 * (space.columns.shape[1] + 3) * float(np.finfo(precision).eps)
+    return by_estimates(by_products(space, progress, precision), count, max(ROUNDING, rounding))
 
 
 def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
@@ -66,10 +73,10 @@ def by_tree(space: Space, count: int, progress: Progress) -> Shortlists:
         yield block, np.fromiter(map(len, lists), np.intp), np.fromiter(itertools.chain(*lists), np.intp)
 
 
-def by_estimates(source: Estimates, count: int) -> Shortlists:
+def by_estimates(source: Estimates, count: int, rounding: float = ROUNDING) -> Shortlists:
     for block, estimates, scale in source:
         cutoff = cheap_cutoff(estimates, count)
-        reach = cutoff + ROUNDING * (np.abs(cutoff) + scale) + NEGLIGIBLE
+        reach = cutoff + rounding * (np.abs(cutoff) + scale) + NEGLIGIBLE
         rows, columns = np.divmod(np.flatnonzero(estimates <= reach[:, None]), estimates.shape[1])
         yield block, np.bincount(rows), columns
 
@@ -91,15 +98,16 @@ def whole_rows(space: Space, progress: Progress) -> Estimates:
         yield block, space.table(block) / space.unit, 0.0
 
 
-def by_products(space: Space, progress: Progress) -> Estimates:
+def by_products(space: Space, progress: Progress, precision: Precision) -> Estimates:
     n = len(space.columns)
     # |x − y|² = |x|² − 2x·y + |y|², and |x|² changes no rank in x's row. The rest is one matrix product.
-    # The sum loses digits far from the origin, so move the origin to a typical point.
-    sample = space.columns[:: 1 + n // 64]
+    # The sum loses digits far from the origin, so move the origin to a typical row.
+    sample = space.rows[:: 1 + len(space.rows) // 64]
     origin = np.sort(sample, axis=0)[len(sample) // 2]
-    columns = np.empty((n, len(origin) + 1))
+    columns = np.empty((n, len(origin) + 1), precision)
     moved = np.subtract(space.columns, origin, out=columns[:, :-1])
     columns[:, -1] = np.vecdot(moved, moved)
     for block in blocks(len(space.rows), min(n, 2**12), progress):
-        rows = space.rows[block] - origin
-        yield block, np.column_stack([-2 * rows, np.ones(len(rows))]) @ columns.T, np.vecdot(rows, rows)
+        rows = (space.rows[block] - origin).astype(precision)
+        factors = np.column_stack([-2 * rows, np.ones(len(rows), precision)])
+        yield block, factors @ columns.T, np.vecdot(rows, rows)
