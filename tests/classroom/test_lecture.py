@@ -132,6 +132,21 @@ def test_a_free_answer_reaches_the_wall_only_when_chosen_and_stays_text(hall):
     assert "Near" not in wall.text("guide")
 
 
+@pytest.mark.parametrize(("length", "room_for"), [(20, 6), (600, 3)])
+def test_the_wall_takes_no_more_free_answers_than_it_can_show(hall, length, room_for):
+    teacher, wall, *students = held_at(hall, "write")
+    students += [hall.student(name) for name in "DEFG"]
+    for student in students:
+        student.do("write", text="x" * length)
+    for number in range(1, room_for + 1):
+        teacher.do("show_note", student=number, attempt=1, on=True)
+    with pytest.raises(InputError, match="no room"):
+        teacher.do("show_note", student=7, attempt=1, on=True)
+    teacher.do("remove", student=1)
+    teacher.do("show_note", student=7, attempt=1, on=True)
+    assert wall.html("guide").count("<blockquote>") == room_for
+
+
 def test_a_clicker_takes_the_class_through_stages_and_steps_from_the_teachers_browser_only(hall):
     teacher, stranger, ana, *_ = held_at(hall, "look")
     wall = teacher.visit(f"?class=projector&key={hall.room.info.projector}")

@@ -189,6 +189,7 @@ def test_files_of_format_1_are_graded(tmp_path):
     [
         (["assign", "T"], "needs a lesson or some exercises"),
         (["assign", "T", "--lesson", "eight-pionts"], "Did you mean eight-points?"),
+        (["assign", "T", "--lesson", "mine.toml"], "no lesson file at mine.toml"),
         (["assign", "T", "--kind", "onion"], "Did you mean union?"),
         (["assign", "T", "--exercises", 101], "from 0 to 100"),
         (["assign", "T", "--exercises", 1, "--kind", "rho", "--kind", "union"], "too few"),

@@ -130,6 +130,11 @@ def test_a_new_answer_has_no_earlier_one_judged_again(monkeypatch):
     assert page.visitor.work.points == 2 and judged == []
 
 
+def test_a_lesson_from_a_file_is_drawn_off_the_event_loop_however_small():
+    forecast(page := begun())
+    assert page.visitor.slow_to_render and not page.visitor.page.slow_to_render
+
+
 def test_a_hand_in_stays_small(monkeypatch):
     monkeypatch.setattr(work, "SMALL", 0)
     page = begun()

@@ -73,6 +73,13 @@ def test_a_maximum_that_is_no_number_is_not_guessed(tmp_path):
         filled(roster, gradebook(_123=8))
 
 
+def test_homework_of_free_answers_alone_fills_no_roster():
+    with pytest.raises(InputError, match="gives no points"):
+        filled(
+            read_roster(CANVAS), Gradebook("Week 3", [], [Row(Student(0, "Ana", school_id="123"), [], "")])
+        )
+
+
 def test_an_id_that_two_rows_share_fills_neither(tmp_path):
     copy = filled(roster_of(tmp_path, "Name,ID\nAna,1\nBen,01\n"), gradebook(_1=3))
     assert [row[2] for row in table(copy.content)] == ["Week 3", "", ""]

@@ -24,6 +24,10 @@ class Filled:
 
 def filled(roster: Roster, gradebook: Gradebook, heading: str | None = None) -> Filled:
     """A student with no work keeps the cell that they had."""
+    if not gradebook.maximum:
+        raise InputError(
+            f"{quoted(gradebook.title)} gives no points, so there are none to put into a roster."
+        )
     rows = [list(cells) for cells in roster.rows]
     column = _column_for(roster, gradebook.title, heading)
     if column is None:

@@ -51,6 +51,8 @@ def assign(options: Namespace) -> None:
     on_offer, course = checked_course(options.lessons), {}
     for name in options.lesson:
         if name.lower().endswith(".toml"):
+            if not Path(name).is_file():
+                raise InputError(f"There is no lesson file at {name}.")
             lesson = checked_course(Path(name))[Path(name).stem]
         else:
             check_name("lesson", name, on_offer)

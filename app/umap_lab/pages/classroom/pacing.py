@@ -1,8 +1,10 @@
 """How the teacher moves a held class on, by a button or by a clicker."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from umap_lab.classroom.pacing import Hold, Stage, stages_of
+from umap_lab.classroom.room import Room
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.lesson import Step
@@ -42,6 +44,17 @@ class Held:
 def held_in(hall: Hall) -> Held | None:
     hold = hall.room.pace.hold
     return Held(hall.course[hold.lesson], hold) if hold else None
+
+
+def notes_of(room: Room, hold: Hold, chosen: Iterable[tuple[int, int]]) -> list[str]:
+    """Free answers, chosen by student and attempt. Their order says nothing about who wrote them."""
+    return sorted(
+        note.text
+        for number, attempt in chosen
+        if (student := room.students.get(number))
+        for note in student.said(hold.lesson, hold.step, "note")
+        if note.attempt == attempt
+    )
 
 
 def move_on(hall: Hall, by: int) -> None:

@@ -18,7 +18,7 @@ from umap_lab.lab.settings import differences
 from umap_lab.pages.classroom.gathered import with_answers
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import ClassPage, Live
-from umap_lab.pages.classroom.pacing import Held, held_in, move_on
+from umap_lab.pages.classroom.pacing import Held, held_in, move_on, notes_of
 from umap_lab.pages.guide import picture_pane
 from umap_lab.pages.lesson import LessonPage
 from umap_lab.pages.page import Outcome, action, action_of, perform
@@ -54,9 +54,10 @@ class Projector(ClassPage):
         questions = list(questions_of(held.lesson, hold.step).values())
         # Counts can sway those who have yet to answer, so the teacher may hold them back.
         counted = self.hall.room.pace.bars or not held.takes_first_answers
-        asked, bars, overlaid, notes = None, None, {}, self._chosen_notes(held)
+        notes = notes_of(self.hall.room, hold, self.hall.room.pace.notes)
+        asked, bars, overlaid = None, None, {}
         if questions:
-            asked = questions[-1] if hold.stage == "explained" else questions[0]
+            asked = questions[-1] if hold.stage == "explained" or notes else questions[0]
             bars = spread(asked, self._series(asked, held), hold.revealed)
         if questions and counted:
             overlaid = self._overlaid(screen, questions[0], held)
@@ -96,17 +97,6 @@ class Projector(ClassPage):
         if question.kind == "prediction":
             return votes(question, students, held.hold.vote)
         return {"First": first_answers(question, students)}
-
-    def _chosen_notes(self, held: Held) -> list[str]:
-        """In the order of their words, which says nothing about who wrote them."""
-        room = self.hall.room
-        return sorted(
-            note.text
-            for number, attempt in room.pace.notes
-            if (student := room.students.get(number))
-            for note in student.said(held.hold.lesson, held.hold.step, "note")
-            if note.attempt == attempt
-        )
 
 
 def _words(held: Held, flow: Flow, asked: Question | None) -> str:

@@ -16,14 +16,14 @@ from umap_lab.core.types import InputError
 from umap_lab.pages.classroom import grid, links
 from umap_lab.pages.classroom.hall import Hall
 from umap_lab.pages.classroom.live import ClassPage
-from umap_lab.pages.classroom.pacing import held_in, move_on
+from umap_lab.pages.classroom.pacing import held_in, move_on, notes_of
 from umap_lab.pages.page import NOT_UNDERSTOOD, Outcome, action
 from umap_lab.pages.screen import Screen
 from umap_lab.practice.drill import PRACTICE
 from umap_lab.teaching.course import Course
 from umap_lab.teaching.templates import render
 
-MOST_ON_THE_WALL = 6  # free answers
+WALL_NOTES, WALL_CHARACTERS = 6, 1800  # The wall has room for so many free answers, of this length in all.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,11 +172,12 @@ def switch(teacher: TeacherPage, name: Literal["bars", "joinable", "asks_id"], o
 def show_note(teacher: TeacherPage, student: int, attempt: int, on: bool) -> TeacherPage:
     """Put one free answer of the held step on the wall, or take it down."""
     room, note = teacher.hall.room, {(student, attempt)}
-    if not teacher.is_held_here:
+    if room.pace.hold is None or not teacher.is_held_here:
         raise InputError("Hold the class at this step to show its answers on the wall.")
     notes = room.pace.notes | note if on else room.pace.notes - note
-    if len(notes) > MOST_ON_THE_WALL:
-        raise InputError(f"The wall has room for {MOST_ON_THE_WALL} answers. Take one down first.")
+    texts = notes_of(room, room.pace.hold, notes)
+    if on and (len(texts) > WALL_NOTES or sum(map(len, texts)) > WALL_CHARACTERS):
+        raise InputError("The wall has no room for this answer. Take one down first.")
     room.set_pace(notes=notes)
     return teacher
 
