@@ -1,5 +1,7 @@
 """A teacher's own table, sent to every screen."""
 
+import gc
+import weakref
 from dataclasses import fields
 
 import numpy as np
@@ -51,6 +53,15 @@ def test_it_is_erased_once_it_is_no_longer_sent(classroom, action, arguments):
     page = teacher.visit("?lesson=explore&data=bridge") if action == "send_to_class" else teacher
     page.do(action, **arguments)
     assert not is_on_disk(classroom, VALUE)
+
+
+def test_a_table_that_came_back_from_the_store_leaves_memory_with_its_lab(classroom):
+    uploaded(classroom.teacher()).do("send_to_class")
+    classroom.restart()
+    table = weakref.ref(classroom.site.hall.lab_of(classroom.room.pace.sent).current.dataset)
+    classroom.teacher().do("take_back")
+    gc.collect()
+    assert table() is None
 
 
 def test_a_table_that_was_not_sent_is_never_stored(classroom):

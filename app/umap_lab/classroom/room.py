@@ -33,7 +33,7 @@ class Room:
             raise InputError(f"The class {quoted(name)} is running already, on port {self.info.port}.")
         self.served_on(self.info.port)
         self.students = {student.id: student for student in store.students(self.info.id)}
-        self.pace = self.info.pace
+        self.pace = self.info.pace.model_copy(deep=True)  # Or `info` would keep a sent table in memory.
         self.paced = time.time()  # When the class was opened, or the teacher last moved it
         self.changes = 0  # Goes up whenever the teacher has something new to see
         self.fault = ""  # Why the store last refused a write, until it takes an answer again
