@@ -12,6 +12,7 @@ import multiprocessing
 import random
 import re
 import time
+from contextlib import suppress
 
 import numpy as np
 import psutil
@@ -206,21 +207,34 @@ def stand_by(url, pipe):
     """
 
     async def slide():
-        learner, trips = await Client(url).open(LESSON), []
+        learner = await Client(url).open(LESSON)
         await learner.do("predict", choice=0)
-        await asyncio.to_thread(pipe.recv)
-        while not pipe.poll():
-            with timed(trips):
-                await learner.slide("neighbors", 4 + len(trips) % 2)
-            await asyncio.sleep(0.05)
-        pipe.send(trips)
+        while await asyncio.to_thread(pipe.recv):
+            trips = []
+            while not (trips and pipe.poll()):
+                with timed(trips):
+                    await learner.slide("neighbors", 4 + len(trips) % 2)
+                await asyncio.sleep(0.05)
+            pipe.recv()
+            pipe.send(trips)
 
-    asyncio.run(slide())
+    with suppress(EOFError):
+        asyncio.run(slide())
+
+
+def new_bystander(server):
+    ours, its = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=stand_by, args=(server.url, its)).start()
+    return ours
+
+
+def worst_wait(bystander):
+    bystander.send("end")
+    return f"{1000 * max(bystander.recv()):.0f} ms"
 
 
 async def uploads(server):
-    bystander, its_end = multiprocessing.Pipe()
-    multiprocessing.get_context("spawn").Process(target=stand_by, args=(server.url, its_end)).start()
+    bystander = new_bystander(server)
     learners = [await Client(server.url).open("?lesson=explore&data=bridge") for _ in range(30)]
     tables, waited = [table(2000, 50, seed) for seed in range(30)], []
 
@@ -233,10 +247,37 @@ async def uploads(server):
     before = cpu(server), cpu_of_workers(server)
     bystander.send("begin")
     await asyncio.gather(*map(upload, learners, tables))
-    bystander.send("end")
     show("30 uploads of 2,000 × 50 at once, each to its map", spread(waited), "p95 5 s")
-    show("  a bystander's worst wait", f"{1000 * max(bystander.recv()):.0f} ms", "250 ms")
+    show("  a bystander's worst wait", worst_wait(bystander), "250 ms")
     show_cpu("  CPU for all", server, before)
+
+
+async def beside_the_largest(server):
+    """One learner does every costly thing to a table of 100,000 × 50."""
+    bystander, learner = new_bystander(server), await Client(server.url).open("?lesson=explore&data=bridge")
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(100_000, 6)) @ rng.normal(size=(6, 50))
+    np.savetxt(file := io.BytesIO(), points, "%.3f", ",")
+    seen = {"name": "map", "title": "", "shown": [-50, 50, -50, 50], "width": 900, "height": 600}
+    picture = {"plots": [seen | {"yaw": 0, "pitch": 0}], "caption": True, "marks": True}
+    await asyncio.sleep(SETTLING)
+    for what, work in {
+        "An upload of 100,000 × 50, to its map": lambda: map_of_upload(learner, file.getvalue()),
+        "  Standardize": lambda: learner.edit("standardize", "yes"),
+        "  a lasso of half": lambda: learner.do("select", rows=list(range(0, len(points), 2))),
+        "  Play": lambda: learner.do("film", plot="map"),
+        "  the map as SVG": lambda: learner.do("save_plot", **picture),
+        "  Save all rows": lambda: learner.do("save_rows", which="all"),
+        "  Write a report": lambda: learner.do("write_report"),
+        "  Diagnostics": lambda: learner.do("show_tab", tab="diagnostics"),
+        "  Scores": lambda: learner.do("show_tab", tab="scores"),
+    }.items():
+        bystander.send("begin")
+        with timed(waited := []):
+            answer = await work()
+        assert not (answer or {}).get("refused"), learner.message
+        show(f"{what}; a bystander's worst wait", f"{waited[0]:.1f} s; {worst_wait(bystander)}", "250 ms")
+    show("  memory", more_memory(server, 0))
 
 
 async def memory_after_uploads(server):
@@ -292,7 +333,8 @@ async def moving_picture(server):
 if __name__ == "__main__":
     AsyncHTTPClient.configure(None, max_clients=200)
     first_lesson = [baseline, editing, dragging, opening, beside_a_fit, memory, editing_300, editing_1000]
-    real_sizes = [lesson_maps, uploads, memory_after_uploads, digits_with_a_pin, large_pin, moving_picture]
-    for part in run_parts(first_lesson + real_sizes):
+    real_sizes = [lesson_maps, digits_with_a_pin, large_pin, moving_picture]
+    own_data = [uploads, beside_the_largest, memory_after_uploads]
+    for part in run_parts(first_lesson + real_sizes + own_data):
         with Server() as fresh:
             asyncio.run(part(fresh))

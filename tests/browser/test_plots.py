@@ -12,9 +12,9 @@ from PIL import Image
 from learner import PHONE
 from plotting import Plot
 from serving import Server
-from umap_lab.lab.report import status_line
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import status_line
 
 EIGHT, BLOBS = "?lesson=explore&data=two-groups", "?lesson=explore&data=blobs"
 MAMMOTH = {"data": "mammoth", "size": 400}

@@ -15,9 +15,10 @@ from umap_lab.core.graph import build_graph, fuzzy_union
 from umap_lab.core.loss import pair_loss
 from umap_lab.core.types import InputError
 from umap_lab.data.catalogue import SMALL_SETS
-from umap_lab.lab.report import as_json, shown
+from umap_lab.lab.printout import as_json
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import shown
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 EIGHT = json.loads((REFERENCE / "eight-points.json").read_text())

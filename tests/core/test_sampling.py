@@ -11,7 +11,7 @@ from umap_lab.core.fast import sampling
 from umap_lab.core.fast.sampling import SampledGradient, pull, push, sampled_fit
 from umap_lab.core.fast.schedule import epochs_for
 from umap_lab.core.graph import build_graph
-from umap_lab.core.sampled_loss import estimate_losses, full_loss, ideal_q, repulsion_weights, sampled_loss
+from umap_lab.core.sampled_loss import estimate_losses, ideal_q, repulsion_weights
 
 rng = np.random.default_rng
 CURVE = fit_curve(0.1)
@@ -21,6 +21,19 @@ FIVE = np.array([[0.0], [1], [3], [6], [10]])
 def cloud(n):
     points = rng(0).normal(size=(n, 4))
     return points, build_graph(points, 10).union
+
+
+def full_loss(union, curve, positions):
+    return Objective(union.toarray(), curve).loss(positions)
+
+
+def sampled_loss(union, curve, positions):
+    """Straight from its formula, over all pairs."""
+    degree = union.sum(axis=1)
+    r = squareform(5 * (degree[:, None] + degree) / (2 * len(degree)), checks=False)
+    w, q = squareform(union.toarray()), curve.q(pdist(positions, "sqeuclidean"))
+    best = w / (w + r)
+    return (w * np.log(np.where(w > 0, best, 1) / q) + r * np.log((1 - best) / (1 - q))).sum()
 
 
 def test_the_sampled_gradient_is_on_average_that_of_the_sampled_loss(monkeypatch):
@@ -64,20 +77,6 @@ def test_frames_are_the_start_and_one_for_each_epoch(epochs, frames):
     run = list(sampled_fit(union, CURVE, start.copy(), rng(0), epochs))
     assert len({frame.tobytes() for frame in run}) == len(run) == frames
     assert_array_equal(run[0], start)
-
-
-def test_the_losses_in_blocks_equal_their_formulas():
-    _, union = cloud(400)
-    positions = rng(1).normal(size=(400, 2))
-    assert full_loss(union, CURVE, positions) == pytest.approx(
-        Objective(union.toarray(), CURVE).loss(positions)
-    )
-    degree = union.sum(axis=1)
-    r = squareform(5 * (degree[:, None] + degree) / (2 * 400), checks=False)
-    w, q = squareform(union.toarray()), CURVE.q(pdist(positions, "sqeuclidean"))
-    best = w / (w + r)
-    expected = (w * np.log(np.where(w > 0, best, 1) / q) + r * np.log((1 - best) / (1 - q))).sum()
-    assert sampled_loss(union, CURVE, positions) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("n", "exact", "tolerance"), [(100, True, 1e-9), (1000, False, 0.05)])

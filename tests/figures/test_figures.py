@@ -21,9 +21,9 @@ from umap_lab.figures.poster import Panel, poster
 from umap_lab.figures.source import source_coordinates
 from umap_lab.figures.svg import FONT, svg
 from umap_lab.figures.thumbnails import thumbnail
-from umap_lab.lab.report import caption_of
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import caption_of
 from umap_lab.web.plot_parts import plot_parts
 
 

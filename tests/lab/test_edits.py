@@ -10,9 +10,9 @@ from umap_lab.data.dataset import Dataset, numbered
 from umap_lab.lab import what_if
 from umap_lab.lab.colors import color_values
 from umap_lab.lab.links import Link, read_link, read_query
-from umap_lab.lab.report import status_line
 from umap_lab.lab.settings import RUN, Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import status_line
 
 
 def opened(**changes):

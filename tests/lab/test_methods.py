@@ -16,9 +16,9 @@ from umap_lab.lab import stored, what_if
 from umap_lab.lab.changes import graph_changes, map_changes
 from umap_lab.lab.diagnostics import diagnose, dominant_feature
 from umap_lab.lab.expressions import Ref
+from umap_lab.lab.printout import as_text
 from umap_lab.lab.progress import runner
 from umap_lab.lab.quantities import look_up
-from umap_lab.lab.report import as_text
 from umap_lab.lab.settings import Settings
 from umap_lab.lab.snapshot import Snapshot
 

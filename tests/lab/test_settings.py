@@ -14,9 +14,9 @@ from umap_lab.lab.changes import graph_changes
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.links import Link, read_link, read_query
 from umap_lab.lab.parts import has_control
-from umap_lab.lab.report import status_line
 from umap_lab.lab.settings import SETTINGS, Settings
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import status_line
 
 CONTROLS = sorted(name for name, declaration in SETTINGS.items() if has_control(declaration))
 FITTED = Settings().edited({"data": "bridge", "neighbors": 4, "iterations": 200, "point": "P3"})

@@ -43,7 +43,7 @@ def test_a_second_group_shows_the_batch_between_two_islands():
     do(lab, "select_label", label=1)
     assert "It also differs in day measured (all “Friday”)." in text(lab, "guide")
     do(lab, "forget_comparison")
-    assert "cell kind (all Skin)" in text(lab, "guide")
+    assert "cell kind (all “Skin”)" in text(lab, "guide")
 
 
 def test_a_row_is_found_by_part_of_its_name():

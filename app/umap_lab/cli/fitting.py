@@ -56,7 +56,7 @@ def add_inspect_options(sub: Parser) -> None:
 @command("inspect", add_inspect_options)
 def inspect(options: Namespace) -> None:
     """Print what the page shows for a full-pair fit."""
-    from umap_lab.lab import report
+    from umap_lab.lab import printout
     from umap_lab.lab.snapshot import Snapshot
     from umap_lab.lab.what_if import MOST_PLACED
 
@@ -68,9 +68,9 @@ def inspect(options: Namespace) -> None:
     snapshot = Snapshot(settings)
     if options.json:
         print_advice(settings)  # The text has it among its findings.
-        print(json.dumps(report.as_json(snapshot)))
+        print(json.dumps(printout.as_json(snapshot)))
     else:
-        print(report.as_text(snapshot, options.point is not None))
+        print(printout.as_text(snapshot, options.point is not None))
 
 
 def add_embed_options(sub: Parser) -> None:
@@ -86,7 +86,7 @@ def add_embed_options(sub: Parser) -> None:
 @command("embed", add_embed_options)
 def embed(options: Namespace) -> None:
     """Make a map by UMAP, t-SNE or PCA, and write it as CSV."""
-    from umap_lab.lab.report import map_csv
+    from umap_lab.lab.printout import map_csv
     from umap_lab.lab.settings import LAST
     from umap_lab.lab.snapshot import Snapshot
 

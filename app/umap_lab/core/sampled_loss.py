@@ -4,19 +4,18 @@ Both are sums over pairs of −w·ln q − r·ln(1 − q), less the least that t
 r = 1 − w, so it wants q = w. Sampling has r = m(dᵢ + dⱼ)/2n, so it wants q = w/(w + r).
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, triu
-from scipy.spatial.distance import cdist
 
 from umap_lab.core.curve import Curve
 from umap_lab.core.descent import squared_length
 from umap_lab.core.distances import random_pairs
 from umap_lab.core.fast.sampling import repulsion_shares
-from umap_lab.core.loss import cross_entropy, entropy, pair_loss
-from umap_lab.core.types import Floats, Indices, Progress, blocks, no_progress
+from umap_lab.core.loss import cross_entropy, entropy
+from umap_lab.core.types import Floats, Indices, Progress, no_progress
 
 SAMPLED_PAIRS = 50_000
 
@@ -41,44 +40,10 @@ def ideal_q(w: Floats, r: Floats) -> Floats:
     return w / (w + r)
 
 
-def sampled_pair_loss(w: Floats, r: Floats, odds: Floats) -> Floats:
-    """−w·ln q − r·ln(1 − q), less its least value: the usual pair loss, with another target and weight."""
-    return (w + r) * pair_loss(ideal_q(w, r), odds)
-
-
-def full_loss(union: csr_array, curve: Curve, positions: Floats, progress: Progress = no_progress) -> float:
-    """The loss of `descent.py`, exactly, in bounded memory."""
-    return total(lambda w, r, odds: pair_loss(w, odds), union, curve, positions, progress)
-
-
-def sampled_loss(
-    union: csr_array, curve: Curve, positions: Floats, progress: Progress = no_progress
-) -> float:
-    """The loss that `sampled_fit` lowers, exactly, in bounded memory."""
-    return total(sampled_pair_loss, union, curve, positions, progress)
-
-
-def total(
-    loss: Callable[[Floats, Floats, Floats], Floats],
-    union: csr_array,
-    curve: Curve,
-    positions: Floats,
-    progress: Progress,
-) -> float:
-    """Σ loss(w, r, odds) over the pairs i < j, a block of rows at a time."""
-    shares, result = repulsion_shares(union), 0.0
-    for block in blocks(len(positions), len(positions), progress, cells=2**16):
-        later = slice(block.start, None)
-        odds = curve.odds(cdist(positions[block], positions[later], "sqeuclidean"))
-        losses = loss(union[block, later].toarray(), shares[block, None] + shares[later], odds)
-        result += np.triu(losses, 1).sum()
-    return float(result)
-
-
 def estimate_losses(
     union: csr_array, curve: Curve, frames: Iterable[Floats], progress: Progress = no_progress
 ) -> Losses:
-    """Estimate both losses for each frame from one fixed sample of pairs, so that the curves are smooth."""
+    """Both losses for each frame. A large map has one fixed sample of pairs, so its curves are smooth."""
     frames = list(frames)
     first, second, counts = sample_pairs(union)
     w, r = union[first, second], repulsion_weights(union, first, second)

@@ -10,7 +10,7 @@ from umap_lab.figures.drawing import GREY, INK, Dot, Drawing, Key
 from umap_lab.figures.layout import LETTER_WIDTH, Box
 from umap_lab.figures.palette import RAMP
 from umap_lab.figures.svg import FAMILY, Sheet, marker, text, written
-from umap_lab.lab.report import caption_of
+from umap_lab.lab.status import caption_of
 
 FONT, LINE, MARGIN = 16, 24, 20
 LEAST_WIDTH, LEAST_HEIGHT = 640, 420

@@ -18,9 +18,9 @@ from umap_lab.figures.svg import svg
 from umap_lab.lab.assessment import DESCRIBED, Assessment
 from umap_lab.lab.contrast import differing_columns
 from umap_lab.lab.diagnostics import dominant_feature
-from umap_lab.lab.report import shaping
 from umap_lab.lab.saved_rows import assessment_of
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import shaping
 from umap_lab.lab.verdicts import how_well
 from umap_lab.teaching.templates import render
 

@@ -12,7 +12,7 @@ from umap_lab.lab.colors import LABEL, OF_THE_DATA, SCORES
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.lab.survey import islands
 from umap_lab.pages.page import Outcome, action
-from umap_lab.pages.stage_page import StagePage
+from umap_lab.pages.stage_page import StagePage, pick
 
 Typed = Annotated[str, Field(max_length=1000)]
 Next = StagePage | Outcome
@@ -30,18 +30,11 @@ def rows_named(page: StagePage, text: str) -> list[int]:
     return [row for row, name in enumerate(ids) if name in found]
 
 
-def _inspect(page: StagePage, row: int) -> Next:
-    ids = page.settings.prepared.fitted.ids
-    if not 0 <= row < len(ids):
-        raise InputError("That point is no longer in the data.")
-    return page.changed({"point": ids[row]})
-
-
 @action
 def find_row(page: StagePage, text: Typed) -> Next:
     """Inspect the row that is meant. If several could be, select them all."""
     rows = rows_named(page, text)
-    return _inspect(page, rows[0]) if len(rows) == 1 else page.changed({"selection": rows, "marks": "no"})
+    return pick(page, rows[0]) if len(rows) == 1 else page.changed({"selection": rows, "marks": "no"})
 
 
 @action
@@ -55,7 +48,7 @@ def compare_with_row(page: StagePage, text: Typed) -> Next:
 @action
 def point_at(page: StagePage, row: int) -> Next:
     """While the map is colored by distance in the data, the color follows the pointer."""
-    return _inspect(page, row) if page.settings["color"] == "distance" else page
+    return pick(page, row) if page.settings["color"] == "distance" else page
 
 
 @action

@@ -8,9 +8,9 @@ from umap_lab.core.types import InputError
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import MANY_POINTS
 from umap_lab.lab.quantities import resolve
-from umap_lab.lab.report import convention_line, status_line
 from umap_lab.lab.settings import Role, Settings, applies
 from umap_lab.lab.snapshot import Snapshot
+from umap_lab.lab.status import convention_line, status_line
 from umap_lab.pages.card import card
 from umap_lab.pages.controls import control
 from umap_lab.pages.parts import facts

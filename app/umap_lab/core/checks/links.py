@@ -45,7 +45,8 @@ class Links:
     def weight_by_point(self, which: Indices | slice = slice(None)) -> Floats:
         """For each point, the weight of those of these links that end at it."""
         n, weight = len(self.neighbors), self.weight[which]
-        return np.bincount(self.first[which], weight, n) + np.bincount(self.second[which], weight, n)
+        at_first, at_second = (np.bincount(end[which], weight, n) for end in (self.first, self.second))
+        return np.add(at_first, at_second, dtype=float)
 
 
 @dataclass(frozen=True)

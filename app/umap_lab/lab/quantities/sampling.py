@@ -90,7 +90,7 @@ def mean_target(s: Snapshot) -> Derivation:
 
 def _sampled_loss(s: Snapshot) -> float:
     if s.run.sampled_losses is None:
-        return sampled_loss.sampled_loss(s.union, s.curve, s.positions)
+        return sampled_loss.estimate_losses(s.union, s.curve, [s.positions]).sampled[0]
     return s.run.sampled_losses[s.frame]
 
 

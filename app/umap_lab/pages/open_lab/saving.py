@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from umap_lab.lab.report import map_csv
+from umap_lab.lab.printout import map_csv
 from umap_lab.lab.snapshot import Snapshot
 from umap_lab.pages.open_lab.state import OpenLab
 from umap_lab.pages.page import Outcome, action

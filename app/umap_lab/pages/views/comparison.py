@@ -5,7 +5,7 @@ from umap_lab.lab.changes import GraphChanges, graph_changes, map_changes
 from umap_lab.lab.diagnostics import diagnose
 from umap_lab.lab.needs import FEW_POINTS
 from umap_lab.lab.quantities import QUANTITIES
-from umap_lab.lab.report import shown, summaries
+from umap_lab.lab.status import shown, summaries
 from umap_lab.pages.parts import remark, scrolling, split, stack, table
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part

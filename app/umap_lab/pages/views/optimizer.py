@@ -5,7 +5,7 @@ from umap_lab.figures.forces import tip_to_tail
 from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import FEW_POINTS, FULL_PAIR, MANY_POINTS, SAMPLED, UMAP
 from umap_lab.lab.quantities import look_up
-from umap_lab.lab.report import listed_rows
+from umap_lab.lab.status import listed_rows
 from umap_lab.pages.parts import empty, facts, plot, remark, scrolling, split, stack, table
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Part, piece

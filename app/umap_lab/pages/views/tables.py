@@ -10,7 +10,7 @@ from umap_lab.lab.expressions import Ref
 from umap_lab.lab.needs import FEW_POINTS, MANY_POINTS, UMAP
 from umap_lab.lab.quantities import QUANTITIES
 from umap_lab.lab.quantities.registry import label_of
-from umap_lab.lab.report import listed_rows
+from umap_lab.lab.status import listed_rows
 from umap_lab.pages.parts import facts, remark, scrolling, stack, table
 from umap_lab.pages.scene import HIDDEN, Scene
 from umap_lab.pages.screen import Part
