@@ -133,7 +133,7 @@ def clothes(options):
 
 
 def others(options):
-    """The constants for large data were chosen with the first two, and without the rest."""
+    """The constants for large data were chosen with these and the clothes."""
     compare_large("mammoth", np.asarray(built_in("mammoth", 10_000).points, float))
     compare_large("round clusters", datasets.make_blobs(20_000, 50, centers=10, random_state=0)[0])
     classes, _ = datasets.make_classification(
@@ -142,6 +142,20 @@ def others(options):
     compare_large("skewed classes", classes)
     rng = np.random.default_rng(0)
     compare_large("curved solid", np.sin(rng.random((15_000, 3)) @ rng.normal(0, 2, (3, 30))))
+
+
+def untuned(options):
+    """These had no part in choosing any constant."""
+    rng = np.random.default_rng(7)
+    compare_large("noisy S curve", datasets.make_s_curve(12_000, noise=0.05, random_state=7)[0])
+    programs, genes = rng.dirichlet(np.full(12, 0.1), 30_000), rng.gamma(0.3, 3, (12, 400))
+    compare_large(
+        "simulated counts", principal_components(np.log1p(rng.poisson(programs @ genes)), 40).scores
+    )
+    walks = rng.normal(size=(40, 1000, 20)).cumsum(axis=1).reshape(-1, 20)
+    compare_large("random walks", walks + rng.normal(0, 3, walks.shape))
+    hidden = datasets.make_blobs(100_000, 8, centers=25, cluster_std=2, random_state=7)[0]
+    compare_large("bent clusters", np.tanh(hidden @ rng.normal(0, 0.1, (8, 50))))
 
 
 def cold(options):
@@ -154,7 +168,7 @@ def cold(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (small, clothes, others, cold)}
+    parts = {part.__name__: part for part in (small, clothes, others, untuned, cold)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--rows", nargs="+", type=int, default=list(TARGETS), help="sizes of the clothes")

@@ -189,9 +189,12 @@ def long_answers(learner):
     learner.context.set_default_timeout(300_000)
     for button in ("Save all rows", "Write a report"):
         with timed(waited := []), learner.page.expect_download():
-            learner.click(button)
+            learner.page.get_by_role("button", name=button).click()
         show(f"  {button}", f"{waited[0]:.2f} s")
-    show("  Refit five times", f"{lap(learner, learner.page.locator('#refit').click):.2f} s")
+    with timed(waited := []):
+        learner.page.locator("#refit").click()
+        learner.page.locator("#close-refits").wait_for()
+    show("  Refit five times", f"{waited[0]:.2f} s")
 
 
 def until_at_rest(server):

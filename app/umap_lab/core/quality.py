@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from umap_lab.core.distances import Metric, Space, random_pairs
+from umap_lab.core.fast.threads import in_parallel
 from umap_lab.core.neighbors import TIE, nearest_neighbors, neighbors_among
 from umap_lab.core.types import Floats, Indices, InputError, Points, Progress, blocks, no_progress, stage
 
@@ -79,15 +80,25 @@ def rank_scores(
     neighbors ranked on the map, it is its continuity.
     """
     n, k = claimed.shape
-    space, penalties = Space.of(points, points, metric), []
-    for block in blocks(len(rows), terms_a_row(points, metric), progress, cells=2**23):
-        for point, distances in zip(rows[block], space.table(rows[block]), strict=True):
-            distances[point] = np.inf
-            shown, ordered = distances[claimed[point]], np.sort(distances)
-            false = shown[shown > ordered[k - 1] * (1 + TIE)]  # One that ties with the k-th is as true.
-            penalties.append((mean_ranks(false, ordered) - k).sum())
+    space = Space.of(points, points, metric)
+
+    def penalties(block: slice) -> list[float]:
+        table = space.table(rows[block])
+        table[np.arange(len(table)), rows[block]] = np.inf  # A point has no rank in its own row.
+        return [rank_penalty(*each) for each in zip(table, claimed[rows[block]], strict=True)]
+
+    parts = list(blocks(len(rows), terms_a_row(points, metric), cells=2**23))
     worst = k * (2 * n - 3 * k - 1) / 2
-    return 1 - np.array(penalties) / worst
+    return 1 - np.concatenate(in_parallel(penalties, parts, progress)) / worst
+
+
+def rank_penalty(distances: Floats, claimed: Indices) -> float:
+    """How far beyond place k the k claimed neighbors rank, in all."""
+    shown, k = distances[claimed], len(claimed)
+    # Points beyond the furthest of them change no rank, and need no sorting.
+    ordered = np.sort(distances[distances <= shown.max() * (1 + TIE)])
+    false = shown[shown > ordered[k - 1] * (1 + TIE)]  # One that ties with the k-th is as true.
+    return float((mean_ranks(false, ordered) - k).sum())
 
 
 def mean_ranks(values: Floats, ordered: Floats) -> Floats:
