@@ -94,7 +94,7 @@ def test_the_graph_tells_a_sheet_from_a_solid_and_a_cloud():
     graphs = [build_graph(rng.random((4100, dimensions)), 15).union for dimensions in (1, 2, 3, 8, 50)]
     shares = [closed_share(union) for union in graphs]
     assert shares == sorted(shares, reverse=True)
-    assert [schedule_for(union).steps for union in graphs] == [3, 3, 1, 1, 1]
+    assert [schedule_for(union).steps for union in graphs] == [2, 2, 1, 1, 1]
     assert schedule_for(graphs[-1]).strength > 5 > schedule_for(graphs[2]).strength
 
 

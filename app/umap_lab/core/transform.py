@@ -7,7 +7,8 @@ import numpy as np
 from umap_lab.core.calibration import calibrate, decay
 from umap_lab.core.curve import Curve
 from umap_lab.core.distances import Metric
-from umap_lab.core.fast.sampling import NEGATIVE_SAMPLES, PARTNERS, adam, pull, push
+from umap_lab.core.fast.sampling import NEGATIVE_SAMPLES, adam, pull, push
+from umap_lab.core.fast.schedule import PARTNERS
 from umap_lab.core.graph import check_table
 from umap_lab.core.neighbors import Neighbors, neighbors_among
 from umap_lab.core.types import Floats, InputError, Points, Progress, last, no_progress, stage

@@ -16,7 +16,6 @@ from umap_lab.core.fast.threads import LARGE, in_parallel
 from umap_lab.core.types import Floats, Progress, blocks, no_progress
 
 NEGATIVE_SAMPLES = 5  # m: the library pushes a point from this many random points for each pull.
-PARTNERS = 24  # The random points that push each point in one of our epochs
 FIRST_RATE = 2.0
 MOMENTUM = 0.5
 MEMORY = 0.9
@@ -55,7 +54,7 @@ class SampledGradient:
         self.incidence = csc_array((signs, ends, two_each), shape=(n, edges.nnz)).tocsr()
         self.pulls = np.empty((2, edges.nnz), np.float32)
         # A point meets only some of its n − 1 others, so each meeting counts for more.
-        self.partners = min(PARTNERS, n - 1)
+        self.partners = min(self.schedule.partners, n - 1)
         self.shares = (repulsion_shares(union) * (n - 1) / self.partners).astype(np.float32)
         # x, y and share by seat. Row t of `turned` views them t seats on, so one shuffle buys all pairs.
         self.table = np.empty((3, n + self.partners), np.float32)

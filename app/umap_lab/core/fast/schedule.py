@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from umap_lab.core.fast.threads import LARGE
 
+PARTNERS = 24  # The random points that push each point in one step
 CUSHION = 0.02  # Added to s under both forces: it tames close encounters, and moves no pair's balance.
 # Values of `closed_share`. At 15 neighbors it is 0.58 on a sheet, 0.47 in a solid and 0.18 in 10 dimensions.
 SHEET, CLOUD, SHAPELESS = 0.51, 0.3, 0.1
@@ -17,15 +18,17 @@ SAMPLE = 10_000  # pairs of neighbors
 class Schedule:
     """How hard a fit works, and how its push changes on the way."""
 
-    steps: int  # of the optimizer, in each epoch
     cushion: float
     strength: float  # of the push that opens the map. More would keep more neighbors, but look like t-SNE.
+    settles_from: float = 0.75  # of the epochs
+    steps: int = 1  # of the optimizer, in each epoch
+    partners: int = PARTNERS
 
     def push_phase(self, done: float) -> tuple[float, float]:
         """The strength and the cushion of the push, when this fraction of the epochs is done."""
         if done < 0.15:
             return 0.25, 0.8  # Weak, so that neighbors find each other.
-        if done < 0.75:
+        if done < self.settles_from:
             return self.strength, 0.8  # Soft, so that the map opens while points can slip past each other.
         return 1.0, self.cushion
 
@@ -35,16 +38,14 @@ def epochs_for(n: int) -> int:
 
 
 def schedule_for(union: csr_array) -> Schedule:
-    """On a large map neighbors stand closer, so the cushion is thinner. A stronger push opens it in time.
-
-    A sheet or a thread takes longer to unfold. In a cloud of many dimensions the edges pull from all over,
-    and only a still stronger push gives neighbors the room to find each other.
-    """
+    """On a large map neighbors stand closer, so the cushion is thinner. A stronger push opens it in time."""
     if union.shape[0] <= LARGE:
-        return Schedule(steps=1, cushion=CUSHION, strength=2.0)
+        return Schedule(CUSHION, strength=2.0)
     closed = closed_share(union)
-    strength = np.interp(closed, [SHAPELESS, CLOUD], [6.0, 3.0])
-    return Schedule(steps=3 if closed > SHEET else 1, cushion=CUSHION / 10, strength=float(strength))
+    if closed > SHEET:  # A sheet or a thread is slow to unfold, so it takes more steps, and cheaper ones.
+        return Schedule(CUSHION / 10, strength=3.0, settles_from=0.6, steps=2, partners=16)
+    # In many dimensions the edges pull from all over, and only a stronger push gives neighbors room.
+    return Schedule(CUSHION / 10, strength=float(np.interp(closed, [SHAPELESS, CLOUD], [6.0, 3.0])))
 
 
 def closed_share(union: csr_array) -> float:
