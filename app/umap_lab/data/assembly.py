@@ -49,7 +49,7 @@ def assemble(table: Table, choices: Choices, roles: Mapping[str, Role]) -> tuple
         kept_ids,
         features.names,
         tuple(_labels(table, label)[rows].tolist()) if label else None,
-        f"Your own table: {summary}.",
+        f"A table with {summary}.",
         opens_with={} if metric == "euclidean" else {"metric": metric},
         class_column=label or "label",
         columns={name: column[rows] for name, column in colors.items()},
