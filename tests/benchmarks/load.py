@@ -321,13 +321,17 @@ async def large_pin(server):
 
 async def moving_picture(server):
     learner = await Client(server.url).open("?data=nested-clusters")
-    began, first = time.perf_counter(), None
+    await asyncio.sleep(SETTLING)
+    began, graph, first = time.perf_counter(), None, None
     learner.post(json.dumps({"do": "edit", "name": "size", "value": 20_000}))
     while not (frame := await learner.frame()).get("settled"):
-        if "positions" in frame.get("busy", {}):
-            first = first or time.perf_counter()
-    times = f"{first - began:.2f} s; {time.perf_counter() - began:.2f} s"
-    show("A fit of 20,000 × 50: its first moving picture; its end", times)
+        busy, waited = frame.get("busy", {}), time.perf_counter() - began
+        if busy.get("stage") == "Finding neighbors":
+            graph = waited
+        if "positions" in busy:
+            first = first or waited
+    times = f"{graph:.2f} s; {first:.2f} s; {time.perf_counter() - began:.2f} s"
+    show("A fit of 20,000 × 50: last word of its graph; first picture; end", times)
 
 
 if __name__ == "__main__":
