@@ -1,15 +1,20 @@
 """What becomes of a fit when another action comes. The jobs here run in threads, and end when told to."""
 
 import asyncio
+import base64
+import gc
+import weakref
 from functools import partial
 from threading import Event
 
 import pytest
 
+from pages.visiting import do, visit
 from protocol import in_a_loop
 from umap_lab.data.results import Results
 from umap_lab.lab.progress import long_job
 from umap_lab.web import slow_work, workers
+from umap_lab.web.session import Session
 from umap_lab.web.worker import Report
 
 
@@ -131,3 +136,34 @@ async def test_nobody_looks_ahead_on_a_busy_server(page, monkeypatch):
     monkeypatch.setattr(workers.SLOW_LANE, "free_places", workers.PLACES - 1)
     other.work.look_ahead(other.drawing("b"))
     assert not other.work.unfinished
+
+
+@in_a_loop
+async def test_looking_ahead_outlasts_an_action_but_not_the_closing_of_its_data(page):
+    table = "\n".join(["a,b,UMAP1,UMAP2", *(f"{n % 7}.5,{n % 5}.5,{n}.5,{n % 3}.5" for n in range(30))])
+    visitor, piece = visit("?lesson=explore"), base64.b64encode(table.encode()).decode()
+    do(visitor, "send_piece", slot="data", name="t.csv", size=len(table), offset=0, piece=piece)
+    do(visitor, "open_file", slot="data")
+    visitor.render()
+    data = weakref.ref(visitor.page.current.original)
+    frames = asyncio.Queue()
+    session = Session(lambda _: visitor, lambda frame, sliders: frames.put_nowait(frame))
+    session.slow_work.lane_for = lambda rows: page
+    page.run = lambda job, watch, since: page.fit("ahead", watch)
+
+    async def act(action, **arguments):
+        session.perform(action, **arguments)
+        while "settled" not in await asyncio.wait_for(frames.get(), 30):
+            pass
+
+    await session.start()
+    await act("open", query="", stored={})
+    await page.until("began ahead")
+    await act("show_tool", tool="data")
+    assert not session.slow_work.ahead.stopped
+    await act("forget_upload")
+    await page.until("stopped ahead")
+    while session.slow_work.unfinished:
+        await asyncio.sleep(0.005)
+    gc.collect()
+    assert data() is None

@@ -102,6 +102,10 @@ class LessonPage(StagePage):
             screen = screen.showing(views=picture_pane(flow, scene) + screen.regions["views"])
         return screen
 
+    @property
+    def subject(self) -> Lesson:
+        return self.flow.lesson
+
     def look_ahead(self) -> None:
         """The maps and scores of every step, the coming ones first, as they stand once it is answered."""
         lesson = self.flow.lesson

@@ -37,6 +37,11 @@ class Page:
     def render(self) -> Screen:
         raise NotImplementedError
 
+    @property
+    def subject(self) -> object:
+        """The lesson or the data that `look_ahead` works on. Once it is another, that work is stopped."""
+        return None
+
     def look_ahead(self) -> None:
         """Work out what the learner is likely to need next. A slow page is asked to while it is at rest."""
 

@@ -169,6 +169,7 @@ class Session:
         self.outdated = False
         if notice := await self._run(visitor.catch_up, visitor.slow_to_render, gives_way=False):
             answer["message"] = notice
+        self.slow_work.turn_to(visitor.page.subject)
         slow = visitor.slow_to_render
         if slow:
             # Answer at once, so that the page is free to send a newer edit, or to copy the new link.

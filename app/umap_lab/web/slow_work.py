@@ -3,7 +3,8 @@
 A render that is overtaken is left behind, but its job runs on, since the next one often needs the same fit.
 It is stopped once the next render has finished, or has begun a job of its own.
 
-Between actions a page may look ahead. That work takes a worker only while all are idle.
+Between actions a page may look ahead. That work takes a worker only while all are idle, and is stopped when
+the page begins a job of its own or turns to another subject.
 """
 
 import asyncio
@@ -65,6 +66,7 @@ class SlowWork:
         self.show_progress = show_progress
         self.current: Task | None = None
         self.ahead: Task | None = None
+        self.subject: object = None  # What the page is about
         self.unfinished: set[Task] = set()
 
     async def run(self, work: Callable[[], Result], since: float, gives_way: bool) -> Result:
@@ -82,6 +84,12 @@ class SlowWork:
             never = asyncio.get_running_loop().create_future()
             self.ahead = Task(gives_way=False, since=time.monotonic(), overtaken=never, is_ahead=True)
             self._begin(self.ahead, partial(_then_let_others_look, work))
+
+    def turn_to(self, subject: object) -> None:
+        """Looking ahead at an earlier subject would hold a worker, and keep data that has been closed."""
+        if self.ahead and subject is not self.subject:
+            self.ahead.stopped = True
+        self.subject = subject
 
     def stop(self, sparing: Task | None = None) -> None:
         for task in self.unfinished - {sparing}:

@@ -29,10 +29,8 @@ class Table:
     mark: Mark | None = "."  # None where the first rows do not show it
     report: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # They are reported too, and a Python program gets them as warnings.
-    usual_features: tuple[
-        str, ...
-    ] = ()  # Unless the user chooses, the first of these matrices is the features,
-    usual_metric: Metric = "euclidean"  # and this measures the distances in it.
+    usual_features: tuple[str, ...] = ()  # The matrices to take unless the user chooses, the best first
+    usual_metric: Metric = "euclidean"  # For the first of those
     attached: frozenset[str] = frozenset()  # The columns from a second file. They describe the points.
 
     def find(self, wanted: str) -> str:

@@ -135,6 +135,10 @@ class OpenLab(StagePage):
             screen = screen.showing(readouts=WARNING.format(str(warning)) + screen.regions["readouts"])
         return replace(screen, stored=kept_in_tab(self.upload, self.current, self.pins))
 
+    @property
+    def subject(self) -> Dataset:
+        return self.current.original
+
     def look_ahead(self) -> None:
         """Any point and any selection will do. The answers need scores that the map itself does not."""
         questioned = self.current.replaced(marks="yes", selection=(0, 1))
