@@ -4,6 +4,7 @@ import asyncio
 import base64
 import gc
 import weakref
+from contextlib import closing
 from functools import partial
 from threading import Event
 
@@ -167,3 +168,13 @@ async def test_looking_ahead_outlasts_an_action_but_not_the_closing_of_its_data(
         await asyncio.sleep(0.005)
     gc.collect()
     assert data() is None
+
+
+def test_work_ends_with_the_loop_of_its_page(page):
+    async def begin():
+        page.work.look_ahead(page.drawing("a"))
+        await page.until("began a")
+
+    with closing(asyncio.new_event_loop()) as loop:
+        loop.run_until_complete(begin())
+        asyncio.run(page.until("stopped a"))

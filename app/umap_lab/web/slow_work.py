@@ -122,9 +122,11 @@ class SlowWork:
         return lane.run(job, partial(self._report, task, stage), task.since)
 
     def _report(self, task: Task, stage: str, report: Report) -> None:
-        if task.stopped:
+        loop = task.overtaken.get_loop()
+        # At Ctrl-C, Panel's server stops its loop but closes no page, and Python then waits for this thread.
+        if task.stopped or not loop.is_running():
             raise Superseded
-        task.overtaken.get_loop().call_soon_threadsafe(self._hear, task, stage, report)
+        loop.call_soon_threadsafe(self._hear, task, stage, report)
 
     def _begin_job(self, task: Task) -> None:
         if task is self.current:
