@@ -10,8 +10,8 @@ from umap_lab.pages.parts import plot
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.views.registry import Pane, view
 
-BAR_WIDTH = 13  # pixels
-SHIFT = 0.16  # of each bar from the middle of its pair
+BAR_WIDTH = 8  # pixels
+SHIFT = 0.2  # of each bar from the middle of its pair
 
 
 def _bars(s: Snapshot, wanted: str, given: str, top: float) -> Drawing:
