@@ -68,6 +68,16 @@ def test_a_row_has_points_for_each_part_and_a_wrong_prediction_earns_its_point(w
     assert (note["answer"], note["right"]) == ("'=It *moved*.", "")
 
 
+def test_a_choice_that_has_since_been_replaced_stays_on_record_as_wrong(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in").mkdir()
+    week = assigned(Path("week.json"), "--lesson", "eight-points", "--exercises", 0)
+    step = next(iter(week.course["eight-points"].experiments))
+    answers = [said("eight-points", step, part, "gone") for part in ("prediction", "explanation")]
+    assert grade({"a": hand_in(week, "Al", "a", answers)}, "--answers", "all.csv")[0]["total"] == "1"
+    assert [(row["choice"], row["right"]) for row in rows_in(Path("all.csv"))] == 2 * [("gone", "no")]
+
+
 def test_nothing_but_a_right_raw_answer_earns_a_point(week):
     right = exercise_answer(week, "c", "union")
     answers = [

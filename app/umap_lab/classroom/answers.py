@@ -8,6 +8,7 @@ from umap_lab.teaching.course import Lesson
 from umap_lab.teaching.lesson import Part, Step
 
 GAVE_UP = "Asked for the worked answer"
+NO_LONGER_OFFERED = "A choice that the lesson no longer offers"
 
 
 def kind_of(step: Step, part: Part) -> Kind:
@@ -15,10 +16,15 @@ def kind_of(step: Step, part: Part) -> Kind:
 
 
 def lesson_answer(lesson: Lesson, place: str, part: Part, raw: str) -> Answer:
+    step = lesson.steps[place]
+    if step.forms[part] == "choice" and raw not in {choice.id for choice in step.choices(part)}:
+        # A hand-in may be older than the lesson. Only wrong choices are ever replaced.
+        question = prompt(lesson, place, part)
+        return Answer(lesson.id, place, part, question, raw, NO_LONGER_OFFERED, False, raw=raw)
     verdict = judge(lesson, place, part, raw)
 
     def worded() -> Answer:
-        step, choice, text = lesson.steps[place], "", verdict.answer
+        choice, text = "", verdict.answer
         if step.forms[part] == "choice":
             choice, text = raw, evidence_at(lesson, step).fill(text)
         elif step.forms[part] == "number":

@@ -45,6 +45,6 @@ def _transposed_matrix(table: Table) -> Table:
     features = table.texts(table.row_names) if table.row_names else numbered(len(table.lines), "Row ")
     turned = {"X": Measured(tuple(distinct_names(features)), matrix.values.T)}
     places = np.arange(1, len(matrix.names) + 1)
-    report = (*table.report, f"Rows and columns are swapped: each column of {quoted(name)} is a point.")
+    report = (f"Rows and columns are swapped: each column of {quoted(name)} is a point.",)
     columns = {"name": np.array(matrix.names)}
     return Table(table.name, columns, places, "column", matrices=turned, row_names="name", report=report)
