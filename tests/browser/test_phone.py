@@ -62,6 +62,11 @@ def test_two_pictures_are_one_size_and_their_key_shows_whole(phone):
     assert phone.page.locator(".key").evaluate("key => key.scrollHeight <= key.clientHeight")
 
 
+def test_a_few_points_to_be_picked_get_the_whole_width(phone):
+    phone.open("?lesson=misreading-islands").page.locator("#step-classes").tap()
+    assert Plot(phone.settle(), "source").surface.bounding_box()["width"] > 0.8 * PHONE[0]
+
+
 def test_an_exercise_shares_the_window_with_its_picture_and_the_way_to_homework(phone):
     page = phone.open("?lesson=practice").page
     for part in ("#plot-source", "#question", ".picks .primary", "nav [href*=homework]"):
@@ -80,3 +85,10 @@ def test_a_change_of_mind_while_data_opens_leads_to_the_later_choice(phone):
     page = phone.open("?lesson=explore").page
     page.evaluate("['bridge', 'scaled'].forEach(name => lab.root.querySelector(`#data-${name}`).click())")
     expect(phone.settle().page.locator("#data-scaled")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_finger_that_rested_on_a_choice_leaves_no_mark(phone):
+    choices = phone.open("?lesson=eight-points").page.locator(".choices button")
+    choices.first.hover()
+    looks = choices.evaluate_all("all => all.map(getComputedStyle).map(s => s.background + s.borderColor)")
+    assert len(set(looks)) == 1

@@ -82,7 +82,7 @@ def row_sum_curve(row: Row, widest: float, trials: int, ring_at_trial: bool, who
         labels=[Label(0.85 * widest, target, text="log₂ k", color=GREY, gap=2)],
         dots=[Dot(sigma, row_sum, size=7, tip=f"Trial {n}") for n, (sigma, row_sum) in enumerate(tried, 1)],
         x_label="σ",
-        y_label="sum of the weights",
+        y_label="row sum",
     )
     if whole:
         drawing.lines.append(curve(sigmas, sums, SOURCE))

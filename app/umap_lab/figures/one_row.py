@@ -152,7 +152,7 @@ def narrowing(row: Row, trials: int) -> Drawing:
         "Each trial of the search, and the bracket that it leaves",
         axes="x",
         x_label="σ",
-        x_span=(0, 2.4 * widest),  # The labels stand right of every bracket.
+        x_span=(0, 2.8 * widest),  # The labels stand right of every bracket, on a phone too.
         y_span=(-max(len(tried), 8) - 0.5, -0.5),
     )
     for n, (sigma, row_sum) in enumerate(tried, 1):

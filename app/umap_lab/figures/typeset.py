@@ -7,7 +7,7 @@ from functools import lru_cache
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from umap_lab.lab.expressions import Expression, Value, Writer
+from umap_lab.lab.expressions import BINDING, Expression, Operation, Value, Writer
 
 
 def mathml(latex: str, display: str = "inline") -> str:
@@ -40,8 +40,18 @@ class _HtmlWriter(Writer):
         return f"{base}<sup>{exponent}</sup>"
 
     def call(self, name: str, arguments: str) -> str:
-        """A line breaks between terms, and inside one only if it must."""
         return f'<span class="call">{super().call(name, arguments)}</span>'
+
+    def _operation(self, node: Operation) -> str:
+        """A line breaks before the sign of a term, and inside a term only if it must."""
+        if node.name not in ("+", "−"):
+            return super()._operation(node)
+        first, *rest = node.parts
+        binding = BINDING[node.name]
+        terms = (
+            f'<span class="summand">{node.name} {self.write(part, binding + 0.5)}</span>' for part in rest
+        )
+        return " ".join([self.write(first, binding), *terms])
 
 
 def worked(expression: Expression, link: Callable[[Value], str] | None = None) -> Markup:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from umap_lab.core.types import InputError
+from umap_lab.lab import needs
 from umap_lab.lab.quantities import QUANTITIES, WHOLES, look_up
 from umap_lab.pages.scene import Scene
 from umap_lab.pages.screen import Piece, piece
@@ -44,11 +45,13 @@ def guide(course: Course, flow: Flow, scene: Scene, has_picked: bool) -> Piece:
     later = names[names.index(flow.lesson.id) + 1 :] if flow.lesson.id in course else []
     is_trying = flow.has_reached("try")
     has_inset = step.inset and VIEWS[step.inset].suits(scene)
+    is_by_hand = step.drag == "source" or step.target is not None
     return piece(
         "guide",
         flow=flow,
         fill=flow.outcome.fill,
         terms_in=terms_in,
+        works_on_data=is_by_hand and needs.FEW_POINTS(scene.settings),
         has_picked=has_picked or flow.settings.view.point != flow.start.view.point,
         inset=VIEWS[step.inset].draw(replace(scene, enlarged="")) if has_inset else "",
         gauge=_gauge(flow, scene, step.meter) if step.meter and is_trying else None,
