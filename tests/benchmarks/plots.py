@@ -155,6 +155,7 @@ def large(browser):
         learner = visitor(browser, server, link)
         until_at_rest(server)
         plot = Plot(learner)
+        plot.press("Lasso")  # It is on at first, and a drag would not pan.
         frame_rate("100,000 points: frames in a pan", learner, lambda: sweep(plot, "pointermove"), "30")
         frame_rate("  in a zoom", learner, lambda: sweep(plot, "wheel"), "30")
         learner.context.close()
