@@ -139,12 +139,11 @@ class SlowWork:
             self._give_way()
         busy = {"stage": stage, "done": report.done}
         now = time.monotonic()
-        if task.is_ahead:
-            # Its progress shows only if the learner has caught up with it, and its map is not the page's.
-            if self.current not in self.unfinished or now < self.current.since + PROGRESS_EVERY:
-                return
-            report = Report(report.done)
-        if report.positions is not None and now > task.since + MOVING_PICTURE_AFTER:
+        is_waiting = self.current in self.unfinished and now >= self.current.since + PROGRESS_EVERY
+        if task.is_ahead and not is_waiting:
+            return  # Its progress matters only once the learner has caught up with it.
+        may_show_map = not task.is_ahead and now > task.since + MOVING_PICTURE_AFTER
+        if report.positions is not None and may_show_map:
             busy["positions"] = base64.b64encode(report.positions.astype("<f4").tobytes()).decode()
         elif now < task.reported + PROGRESS_EVERY or busy == task.shown:
             return

@@ -10,7 +10,7 @@ from umap_lab.data import limits
 from umap_lab.data.advice import USUAL_COMPONENTS, WIDE
 from umap_lab.data.choices import Choices, Role
 from umap_lab.data.dataset import OWN
-from umap_lab.data.reading import FoundColumn
+from umap_lab.data.reading import Examined, File, FoundColumn
 from umap_lab.lab.settings import Settings
 from umap_lab.pages.open_lab.own_runs import examined_in_worker, holding, mapped, mapped_if_quick, resumed
 from umap_lab.pages.open_lab.state import OpenLab
@@ -97,18 +97,25 @@ def open_file(lab: OpenLab, slot: Slot) -> Outcome:
     else:
         recipe = replace(upload.recipe, map=key) if slot == "map" else replace(upload.recipe, columns=key)
         name = upload.name
-    if lacking := recipe.lacks(files):
-        return Outcome(lab, reply={"wants": lacking})
-    try:
-        examined = examined_in_worker(recipe, files, upload.browser)
-    except InputError as error:
-        return _refused(lab, upload, str(error))
+    examined = _examine(lab, upload, recipe, files)
+    if isinstance(examined, Outcome):
+        return examined
     if examined.problem and not examined.columns and not (slot == "data" and examined.remedies):
         return _refused(lab, upload, examined.problem)
     lab = holding(lab, replace(upload, name=name, recipe=recipe, examined=examined, sought=""))
     assert lab.upload
     in_use = [key for each in (recipe, *lab.upload.readings.values()) for key in each.keys.values()]
     return Outcome(mapped_if_quick(lab), reply={"key": key, "keep": in_use})
+
+
+def _examine(lab: OpenLab, upload: Upload, recipe: Recipe, files: dict[str, File]) -> Examined | Outcome:
+    """What the files hold, or else the answer that asks for missing files or says what is wrong."""
+    if lacking := recipe.lacks(files):
+        return Outcome(lab, reply={"wants": lacking})
+    try:
+        return examined_in_worker(recipe, files, upload.browser)
+    except InputError as error:
+        return _refused(lab, upload, str(error))
 
 
 def _refused(lab: OpenLab, upload: Upload, cause: str) -> Outcome:
@@ -149,13 +156,10 @@ def read_columns(
     )
     upload = replace(upload, sought=sought.strip() if same_columns else "")
     if choices != before:
-        recipe, files = replace(upload.recipe, choices=choices), upload.files_at_hand()
-        if lacking := recipe.lacks(files):
-            return Outcome(lab, reply={"wants": lacking})
-        try:
-            examined = examined_in_worker(recipe, files, upload.browser)
-        except InputError as error:
-            return _refused(lab, upload, str(error))
+        recipe = replace(upload.recipe, choices=choices)
+        examined = _examine(lab, upload, recipe, upload.files_at_hand())
+        if isinstance(examined, Outcome):
+            return examined
         upload = replace(upload, recipe=recipe, examined=examined)
     lab = holding(lab, upload)
     if then != "map":
